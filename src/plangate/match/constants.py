@@ -1,0 +1,27 @@
+"""The frozen constants, each beside its provenance."""
+
+from typing import NamedTuple
+
+# From a study of 55,078 sibling pairs: 1,118 tracks on 21 released soundtracks, hooks of up to 16 notes.
+# We don't have its data, so these are taken as given.
+EXCESS_P999 = 2.353
+SIMILARITY_P999 = 0.3132
+SIMILARITY_P99 = 0.0998
+
+# A judgement: 26.2% of the study's pairs share three notes, and 6.3% share four.
+FEWEST_SHARED_NOTES = 4
+
+# The study's hooks end here. On 200-note melodies the same excess flags 2.1% of unrelated pairs, not 0.1%.
+RUN_RULE_NOTES = 16
+
+# Wide enough that 0.33 is a triplet, and far narrower than any two written note values are apart.
+RHYTHM_TOLERANCE = 0.05
+
+
+class Thresholds(NamedTuple):
+    """The bars that a passage must clear. A project's `[thresholds]` table sets them by name."""
+
+    excess: float = EXCESS_P999
+
+
+DEFAULT = Thresholds()

@@ -1,0 +1,78 @@
+"""Notes and durations as people type them."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from plangate.melody.types import Melody
+
+REST = -1
+LONGEST_DURATION = 10_000
+
+_NAMES = ("C", "C#", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B")
+_LETTERS = {"c": 0, "d": 2, "e": 4, "f": 5, "g": 7, "a": 9, "b": 11}
+_ACCIDENTALS = {"#": 1, "♯": 1, "x": 2, "𝄪": 2, "b": -1, "♭": -1, "-": -1, "𝄫": -2, "♮": 0}
+_WORD = re.compile(r"[^\s,;|:\[\]]+")
+_NAME = re.compile(r"([a-g])([#♯x𝄪]{0,2}|[b♭𝄫-]{1,2}|♮)([0-9]?)")
+_DURATION = re.compile(r"(\d{1,9}\.?\d{0,20}|\.\d{1,20})(?:/(\d{1,9}))?")
+
+
+def words(text: str) -> list[str]:
+    """The entries of a typed line. Barlines, repeat dots and commas only separate them."""
+    return _WORD.findall(text)
+
+
+def word_spans(text: str) -> Iterator[tuple[int, int]]:
+    return (match.span() for match in _WORD.finditer(text))
+
+
+def parse_note(word: str) -> int:
+    """A MIDI number, or REST. The ValueError says what is wrong and how to type it."""
+    folded = word.lower()
+    if folded in ("r", "rest"):
+        return REST
+    if re.fullmatch(r"-?[0-9]{1,9}(\.0*)?", word):
+        pitch = int(float(word))
+    elif name := _NAME.fullmatch(folded):
+        letter, accidentals, octave = name.groups()
+        if not octave:
+            raise ValueError(f"`{word}` has no octave. Add one, as in `{word}4` (C4 is middle C)")
+        pitch = 12 * (int(octave) + 1) + _LETTERS[letter] + sum(_ACCIDENTALS[sign] for sign in accidentals)
+    elif re.fullmatch(r"h[0-9]", folded):
+        raise ValueError(
+            f"`{word}` is not a note here. Write B natural as `B{word[1]}`, B flat as `Bb{word[1]}`"
+        )
+    else:
+        raise ValueError(
+            f"`{word}` is not a note. Write a name with an octave (F#4, Bb3), a MIDI number, or r for a rest"
+        )
+    if not 0 <= pitch <= 127:
+        raise ValueError(f"`{word}` is outside the MIDI range. Notes run from 0 to 127 (G9); a rest is r")
+    return pitch
+
+
+def parse_duration(word: str) -> float:
+    number = _DURATION.fullmatch(word)
+    if number and (divisor := int(number[2] or 1)):
+        beats = float(number[1]) / divisor
+        if 1 / LONGEST_DURATION <= beats <= LONGEST_DURATION:
+            return beats
+    raise ValueError(f"`{word}` is not a duration. Write a number of beats above 0, such as 1, 0.5 or 1/3")
+
+
+def typed_melody(entries: Sequence[int], durations: Sequence[float] = ()) -> Melody:
+    """The melody of parsed entries, with one duration for each entry or none at all."""
+    pitches = tuple(entry for entry in entries if entry != REST)
+    if not durations:
+        return Melody(pitches)
+    onsets, lengths, now = [], [], 0.0
+    for entry, duration in zip(entries, durations, strict=True):
+        if entry != REST:
+            onsets.append(now)
+            lengths.append(duration)
+        now += duration
+    return Melody(pitches, tuple(onsets), tuple(lengths))
+
+
+def note_name(pitch: int) -> str:
+    """A name that `parse_note` reads back. Below C0 that is the number: `C-1` would be C flat."""
+    return f"{_NAMES[pitch % 12]}{pitch // 12 - 1}" if pitch >= 12 else str(pitch)
