@@ -1,0 +1,107 @@
+"""Untangle a part into lines that have one note at a time."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from plangate.melody.sheet import BEAT, Note, Part
+
+_MAX_LAYERS = 4
+_MAX_STAVES = 4
+_FEWEST_NOTES = 4
+
+
+class Line(NamedTuple):
+    name: str
+    part: int
+    """The number of the part that it comes from, counted from 1."""
+    notes: list[Note]
+    source: list[Note]
+    """Every note of its staff, its own among them."""
+    inner: bool = False
+    """It runs beneath another line of its staff."""
+    program: int | None = None
+
+
+def lines(part: Part, number: int, performed: bool) -> Iterator[Line]:
+    """The top line of each staff, and the lines under it, where a tune can hide."""
+    staves = sorted({note.staff for note in part.notes})
+    for staff in staves:
+        notes = part.notes if len(staves) == 1 else [note for note in part.notes if note.staff == staff]
+        labels = [] if staff == staves[0] else [f"staff {staff}"]
+        top = top_line(notes, performed)
+        yield Line(_name(part.name, labels), number, top, notes, program=part.program)
+        if len(top) < len(notes) and staff in staves[:_MAX_STAVES]:
+            for label, inner in _inner_lines(notes, top, performed):
+                yield Line(_name(part.name, [*labels, label]), number, inner, notes, True, part.program)
+
+
+def _name(part: str, labels: list[str]) -> str:
+    return f"{part} ({', '.join(labels)})" if labels else part
+
+
+def _inner_lines(notes: list[Note], top: list[Note], performed: bool) -> Iterator[tuple[str, list[Note]]]:
+    voices = sorted({note.voice for note in notes})
+    if len(voices) > 1:
+        found = [
+            (f"voice {rank}", top_line([note for note in notes if note.voice == voice], performed))
+            for rank, voice in enumerate(voices[:_MAX_LAYERS], 1)
+        ]
+    else:
+        found, layer, rest = [], top, notes
+        for rank in range(2, _MAX_LAYERS):
+            taken = set(layer)
+            rest = [note for note in rest if note not in taken]
+            layer = _unmasked(_highest(rest), performed)
+            found.append((f"voice {rank}", layer))
+    found.append(("lowest voice", _unmasked(_lowest(notes), performed, sign=-1)))
+    seen = [_shape(top)]
+    for label, line in found:
+        if len(line) >= _FEWEST_NOTES and (shape := _shape(line)) not in seen:
+            seen.append(shape)
+            yield label, line
+
+
+def _shape(line: list[Note]) -> list[int]:
+    return [note.pitch - line[0].pitch for note in line]
+
+
+def top_line(notes: list[Note], performed: bool) -> list[Note]:
+    if all(a.onset + a.duration <= b.onset for a, b in pairwise(notes)):
+        return notes
+    return _unmasked(_highest(notes), performed)
+
+
+def _highest(notes: list[Note]) -> list[Note]:
+    tops = notes[:1]
+    for note in notes:
+        if note.onset != tops[-1].onset:
+            tops.append(note)
+        elif note.pitch > tops[-1].pitch:
+            tops[-1] = note
+    return tops
+
+
+def _lowest(notes: list[Note]) -> list[Note]:
+    bottoms = notes[:1]
+    for note in notes:
+        if note.onset != bottoms[-1].onset:
+            bottoms.append(note)
+        elif note.pitch < bottoms[-1].pitch:
+            bottoms[-1] = note
+    return bottoms
+
+
+def _unmasked(notes: list[Note], performed: bool, sign: int = 1) -> list[Note]:
+    """Leave out what is struck under a held note (over one, with a `sign` of -1). Legato is not holding."""
+    line: list[Note] = []
+    pitch = end = 0
+    for note in notes:
+        overlap = end - note.onset
+        if overlap > 0 and sign * (pitch - note.pitch) > 0:
+            legato = min(0.7 * note.duration, 0.55 * BEAT, 0.5 * line[-1].duration) if performed else 0
+            if overlap > legato:
+                continue
+        line.append(note)
+        pitch, end = note.pitch, note.onset + note.duration
+    return line
