@@ -127,7 +127,7 @@ def _mean_tempo(score: Any) -> float | None:
     changes = sorted((tempo.time, tempo.mspq) for tempo in score.tempos if tempo.mspq > 0)
     if not changes:
         return None
-    end = max([1, *(track.notes.end() for track in score.tracks if len(track.notes))])
+    end = max(score.end(), 1)
     edges = np.clip([0, *(time for time, _ in changes[1:]), end], 0, end)
     return round(60e6 * end / float(np.diff(edges) @ [float(mspq) for _, mspq in changes]), 3)
 
