@@ -1,7 +1,7 @@
 """The run rule: head cell against head cell.
 
-Cells are compared as semitone intervals, so transposition and augmentation need no search. A run is a stretch
-of equal consecutive intervals that can't be extended; k intervals are k + 1 shared notes. It counts only if it
+Cells are compared as semitone intervals, so transposition and augmentation need no search. A run is a
+stretch of equal consecutive intervals; k intervals are k + 1 shared notes. It counts only if it
 holds two distinct values. For cells of m and n intervals, with p the chance that two intervals drawn from
 both cells are equal, chance = ln(m * n) / ln(1 / p), and excess = k - chance.
 
@@ -149,7 +149,8 @@ def evidence(cells: Sequence[Line], pairs: Sequence[tuple[int, int]]) -> list[Ev
     shorter = np.minimum(table.sizes[a], table.sizes[b])
     with np.errstate(divide="ignore", invalid="ignore"):
         similarity = np.where(counted > chance, np.clip((counted - chance) / (shorter - chance), 0, 1), 0)
-    similarity[(counted == shorter) & (counted > 0)] = 1
+    similarity[counted == shorter] = 1
+    similarity[counted == 0] = 0
     trigrams = [set(zip(row, row[1:], row[2:], strict=False)) for row in table.steps]
     columns = (raw, counted, start_a, start_b, p, chance, similarity, np.isfinite(chance) & (shorter > 0))
     return [
