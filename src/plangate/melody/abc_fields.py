@@ -20,6 +20,7 @@ _MODES = {
     "loc": -5,
 }
 _KEY = re.compile(rf"([A-G])([#b]?)\s*(?:({'|'.join(_MODES)})[a-z]*)?(?![a-z=])", re.IGNORECASE)
+_GERMAN_KEYS = {"H": "B", "Es": "Eb", "As": "Ab", "Des": "Db", "Fis": "F#"}
 _CLEF = re.compile(r"=|treble|bass|alto|tenor|bari|mezzo|soprano|perc|[_^]", re.IGNORECASE)
 _FRACTION = re.compile(r"(\d{1,3})\s*/\s*([1-9]\d{0,2})")
 
@@ -28,6 +29,7 @@ _FRACTION = re.compile(r"(\d{1,3})\s*/\s*([1-9]\d{0,2})")
 def key_signature(value: str) -> dict[str, int] | None:
     """Semitones added to each capital letter; None when the field sets only a clef."""
     value = value.replace("♯", "#").replace("♭", "b")
+    value = _GERMAN_KEYS.get(value, re.sub(r"^([A-G])n\b", r"\1", value))
     if key := _KEY.match(value):
         fifths = _FIFTHS.index(key[1].upper()) - 1 + {"#": 7, "b": -7}.get(key[2].lower(), 0)
         fifths += _MODES[(key[3] or "maj").lower()]

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import groupby, pairwise
 
 from plangate.errors import UnreadableError
-from plangate.melody.lines import Line, lines
+from plangate.melody.lines import Line, Passage, lines
 from plangate.melody.sheet import BEAT, Note, Part, Sheet
 from plangate.melody.types import Melody, Score
 
@@ -21,7 +21,7 @@ def extract(sheet: Sheet, part: str | int | None = None, bars: tuple[int, int] |
         found = _chosen(found, parts, part)
     if bars is not None:
         found = _within(found, sheet, bars)
-    melodies = tuple(_melody([(line, line.notes)], sheet) for line in found)
+    melodies = tuple(_melody([Passage(line.name, line.notes)], sheet) for line in found)
     if all(line.inner for line in found[1:]):
         return Score(melodies[0], melodies, sheet.tempo)
     from plangate.melody.pick import pick
@@ -90,8 +90,8 @@ def _onset(note: Note) -> int:
     return note.onset
 
 
-def _melody(passages: list[tuple[Line, list[Note]]], sheet: Sheet) -> Melody:
-    notes = [note for _, passage in passages for note in passage]
+def _melody(passages: list[Passage], sheet: Sheet) -> Melody:
+    notes = [note for passage in passages for note in passage.notes]
     onsets, held, pitches, *_ = zip(*notes, strict=True)
     gaps = [b - a for a, b in pairwise(onsets)]
     durations: list[int] = list(map(_as_written, held, gaps) if sheet.performed else map(min, held, gaps))
@@ -103,7 +103,7 @@ def _melody(passages: list[tuple[Line, list[Note]]], sheet: Sheet) -> Melody:
         pitches,
         tuple([onset / BEAT for onset in onsets]),
         tuple([duration / BEAT for duration in durations]),
-        tuple([line.name for line, passage in passages for _ in passage]),
+        tuple([passage.name for passage in passages for _ in passage.notes]),
         tuple([bar.number for bar in homes]),
         tuple(
             [(onset - bar.start + bar.lead + BEAT) / BEAT for onset, bar in zip(onsets, homes, strict=True)]

@@ -9,6 +9,13 @@ from plangate.melody.sheet import BEAT, Note, Part
 _MAX_LAYERS = 4
 _MAX_STAVES = 4
 _FEWEST_NOTES = 4
+_BACKING_DEPTH = 10
+"""Semitones under the top of a chord from which a note is accompaniment, not the tune's own harmony."""
+_NEARBY_BEATS = 4
+_DIP = 5
+"""Semitones by which a note must lie under the tune to be out of its way."""
+_SINK = 0.5
+"""Semitones a beat by which the memory of a high note fades."""
 
 
 class Line(NamedTuple):
@@ -21,6 +28,13 @@ class Line(NamedTuple):
     inner: bool = False
     """It runs beneath another line of its staff."""
     program: int | None = None
+
+
+class Passage(NamedTuple):
+    """A stretch of one line."""
+
+    name: str
+    notes: list[Note]
 
 
 def lines(part: Part, number: int, performed: bool) -> Iterator[Line]:
@@ -69,7 +83,47 @@ def _shape(line: list[Note]) -> list[int]:
 def top_line(notes: list[Note], performed: bool) -> list[Note]:
     if all(a.onset + a.duration <= b.onset for a, b in pairwise(notes)):
         return notes
-    return _unmasked(_highest(notes), performed)
+    line = _unmasked(_highest(notes), performed)
+    return line if len(line) == len(notes) else _without_leaks(line, notes, performed)
+
+
+def _without_leaks(line: list[Note], notes: list[Note], performed: bool) -> list[Note]:
+    """Leave out the accompaniment that is uncovered while the tune breathes.
+
+    Such a note lies where the accompaniment has been heard nearby, and well under the tune on both sides.
+    """
+    tune = {note.onset: note.pitch for note in line}
+    backing: dict[int, int] = {}
+    for onset, _, pitch, *_ in notes:
+        above = tune.get(onset)
+        if above is None or (performed and above - pitch >= _BACKING_DEPTH and above - pitch != 12):
+            backing[onset // BEAT] = max(pitch, backing.get(onset // BEAT, 0))
+    ceilings: dict[int, int] = {}
+    for beat, pitch in backing.items():
+        for near in range(beat - _NEARBY_BEATS, beat + _NEARBY_BEATS + 1):
+            if ceilings.get(near, 0) < pitch:
+                ceilings[near] = pitch
+    before, after = _crests(line), _crests(line[::-1])[::-1]
+    kept, ends = [], -BEAT
+    for note, left, right in zip(line, before, after, strict=True):
+        # Under the tail of a held note, it doesn't matter where the tune goes next, or whether it does.
+        dip = (left if note.onset < ends else min(left, right)) - note.pitch
+        if dip < _DIP or note.pitch > ceilings.get(note.onset // BEAT, -1):
+            kept.append(note)
+            ends = note.onset + note.duration + (note.duration // 8 if note.duration > BEAT else 0)
+    return kept
+
+
+def _crests(line: list[Note]) -> list[float]:
+    """For each note, the height of the line before it: the last high note's, sinking as time passes."""
+    crests, height, then = [], 0.0, line[0].onset
+    for onset, _, pitch, *_ in line:
+        height -= abs(onset - then) * _SINK / BEAT
+        crests.append(height)
+        then = onset
+        if pitch > height - _DIP:
+            height = pitch
+    return crests
 
 
 def _highest(notes: list[Note]) -> list[Note]:

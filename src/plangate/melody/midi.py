@@ -85,8 +85,14 @@ def _track_chunks(data: bytes, at: int, count: int) -> list[bytes]:
 
 
 def _is_pitched(track: Any) -> bool:
-    named_drums = _DRUM_NAME.search(track.name) and not _PITCHED_NAME.search(track.name)
-    return not (track.is_drum or track.program in _UNPITCHED_PROGRAMS or (named_drums and not track.program))
+    if track.is_drum or track.program in _UNPITCHED_PROGRAMS:
+        return False
+    if track.program or not _DRUM_NAME.search(track.name) or _PITCHED_NAME.search(track.name):
+        return True
+    # The name may be a title, such as "War Drums". Real drums keep to a few keys and seldom move by step.
+    keys = track.notes.numpy()["pitch"].astype(np.int64)
+    favourites = np.sort(np.bincount(keys))[-3:].sum() / len(keys)
+    return bool(favourites < 0.75 and np.isin(np.abs(np.diff(keys)), (1, 2)).mean() > 0.25)
 
 
 def _part(track: Any, scale: float, tempo: float) -> Part:
@@ -102,7 +108,7 @@ def _part(track: Any, scale: float, tempo: float) -> Part:
     fields = (quantise(onsets[keep], durations, tempo), durations, pitches[keep], columns["velocity"][keep])
     rows = zip(*(field.tolist() for field in fields), repeat(1), repeat(1), repeat(False), strict=False)
     # A name in an encoding other than UTF-8 arrives as replacement characters, and would help nobody.
-    name = "" if track.name.count("\ufffd") > 2 else printable(track.name)
+    name = "" if track.name.count("\ufffd") > 2 else printable(track.name.replace("\ufffd", "?"))
     return Part(name, list(map(Note._make, rows)), track.program)
 
 
