@@ -8,8 +8,9 @@ import contextlib
 import hashlib
 import io
 import json
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ from plangate.errors import UnreadableError
 from plangate.files import MIB, cause, require_file
 
 Floats = NDArray[np.float32]
+Excerpter = Callable[[float, float, float], Floats]
 
 MAX_BYTES = 32 * 1024 * MIB
 MAX_HOURS = 6
@@ -65,6 +67,12 @@ class Condition(NamedTuple):
         return None
 
 
+class _Decoder(soundfile.SoundFile):  # type: ignore[misc]
+    def seekable(self) -> bool:
+        # soundfile seeks after each read of a seekable file, which empties an MP3's bit reservoir.
+        return False
+
+
 def digest(path: Path) -> str:
     """Name a recording by its content, for cache keys."""
     with _opened(path) as file:
@@ -79,6 +87,24 @@ def stream(path: Path, rate: int) -> Iterator[Floats]:
         yield resampler.resample_chunk(_mono(block))
     if resampler:
         yield resampler.resample_chunk(np.zeros(0, np.float32), last=True)
+
+
+@contextlib.contextmanager
+def excerpts(path: Path) -> Iterator[Excerpter]:
+    """Give a function of start and end in seconds, and a rate, that returns that much of the mono mix.
+
+    Time outside the recording is silence. Damage goes unreported here, so `stream` the file first.
+    """
+
+    def excerpt(start: float, end: float, rate: float) -> Floats:
+        # An MP3 decoder learns where the frames lie, so it is kept. Only a fresh OGG decoder seeks exactly.
+        if kept.format == "MP3":
+            return _excerpt(kept, start, end, rate)
+        with _opened(path) as again, _decoder(again) as fresh:
+            return _excerpt(fresh, start, end, rate)
+
+    with _opened(path) as file, _decoder(file) as kept:
+        yield excerpt
 
 
 def inspect(path: Path) -> Condition:
@@ -98,15 +124,22 @@ def _measure(path: Path) -> Condition:
     return Condition(seconds, peak, clipped / values)
 
 
+def _excerpt(sound: _Decoder, start: float, end: float, rate: float) -> Floats:
+    first, last = round(start * sound.samplerate), round(end * sound.samplerate)
+    mono = np.zeros(last - first, np.float32)
+    if max(first, 0) < min(last, sound.frames):
+        # A file that doesn't state its length refuses a seek past its end.
+        with contextlib.suppress(soundfile.LibsndfileError):
+            sound.seek(max(first, 0))
+            block = sound.read(last - max(first, 0), dtype="float32", always_2d=True)
+            mono[max(-first, 0) :][: len(block)] = _mono(block)
+    resampled: Floats = soxr.resample(mono, sound.samplerate, rate)
+    return resampled
+
+
 def _mono(block: Floats) -> Floats:
     # Several times faster than a mean along the short axis.
     return sum(block.T[1:], block[:, 0]) / np.float32(block.shape[1])
-
-
-class _Decoder(soundfile.SoundFile):  # type: ignore[misc]
-    def seekable(self) -> bool:
-        # soundfile seeks after each read of a seekable file, which empties an MP3's bit reservoir.
-        return False
 
 
 @contextlib.contextmanager
@@ -119,21 +152,24 @@ def _opened(path: Path) -> Iterator[io.BufferedReader]:
         raise UnreadableError(cause(error)) from None
 
 
+def _decoder(file: io.BufferedReader) -> _Decoder:
+    try:
+        # By descriptor, since reads through Python would swallow Ctrl-C and look like the end of the file.
+        return _Decoder(os.dup(file.fileno()))
+    except soundfile.LibsndfileError:
+        raise UnreadableError("it is not WAV, FLAC, OGG or MP3 audio, or its header is damaged") from None
+
+
 def _decode(path: Path) -> Iterator[tuple[Floats, int]]:
-    with _opened(path) as file:
-        try:
-            sound = _Decoder(file)
-        except soundfile.LibsndfileError:
-            raise UnreadableError("it is not WAV, FLAC, OGG or MP3 audio, or its header is damaged") from None
-        with sound:
-            frames = 0
-            while len(block := _next_block(sound, frames)):
-                frames += len(block)
-                yield block, sound.samplerate
-            if _cut_short(sound, file, frames):
-                raise _truncated(frames / sound.samplerate)
-            if not frames:
-                raise UnreadableError("it holds no audio; export it again")
+    with _opened(path) as file, _decoder(file) as sound:
+        frames = 0
+        while len(block := _next_block(sound, frames)):
+            frames += len(block)
+            yield block, sound.samplerate
+        if _cut_short(sound, file, frames):
+            raise _truncated(frames / sound.samplerate)
+        if not frames:
+            raise UnreadableError("it holds no audio; export it again")
 
 
 def _next_block(sound: _Decoder, frames: int) -> Floats:

@@ -30,8 +30,12 @@ def magnitudes(blocks: Iterable[Floats], size: int, hop: int) -> Iterator[Floats
 def log_bands(size: int, rate: int, lowest: float, per_octave: int, count: int) -> Floats:
     """A matrix that averages a frame's bins into `count` triangular bands, evenly spaced in pitch."""
     centres = lowest * 2 ** (np.arange(count) / per_octave) * size / rate
-    widths = np.maximum(centres * (2 ** (1 / per_octave) - 1), 1)
-    weights = np.maximum(1 - np.abs(np.arange(size // 2 + 1)[:, None] - centres) / widths, 0)
+    return triangular_bands(size // 2 + 1, centres, centres * (2 ** (1 / per_octave) - 1))
+
+
+def triangular_bands(bins: int, centres: NDArray[Any], widths: NDArray[Any]) -> Floats:
+    """A matrix that averages bins into bands, whose centres and half-widths are counted in bins."""
+    weights = np.maximum(1 - np.abs(np.arange(bins)[:, None] - centres) / np.maximum(widths, 1), 0)
     bands: Floats = (weights / weights.sum(axis=0)).astype(np.float32)
     return bands
 
