@@ -83,8 +83,18 @@ def _shape(line: list[Note]) -> list[int]:
 def top_line(notes: list[Note], performed: bool) -> list[Note]:
     if all(a.onset + a.duration <= b.onset for a, b in pairwise(notes)):
         return notes
-    line = _unmasked(_highest(notes), performed)
+    tops = _highest(notes)
+    if performed and _is_one_voice(tops, notes):
+        return tops
+    line = _unmasked(tops, performed)
     return line if len(line) == len(notes) else _without_leaks(line, notes, performed)
+
+
+def _is_one_voice(tops: list[Note], notes: list[Note]) -> bool:
+    """However much a player lets the keys overlap, a lone voice has no chords and no notes inside others."""
+    chords = len(notes) - len(tops)
+    inside = sum(a.onset + a.duration >= b.onset + max(0.8 * b.duration, BEAT / 3) for a, b in pairwise(tops))
+    return chords + inside <= len(notes) // 30
 
 
 def _without_leaks(line: list[Note], notes: list[Note], performed: bool) -> list[Note]:

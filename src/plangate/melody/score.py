@@ -50,13 +50,14 @@ def read_score(
     """The melody and the parts of a score, or an UnreadableError whose `key` names the argument at fault."""
     kind, data = _load(path)
 
-    def compute() -> bytes:
-        from plangate.melody.extract import extract
-
-        return _dump(extract(_sheet(kind, data, tune), part, bars))
-
     name = cache.key("melody", kind.module, data, repr((part, bars, tune)))
-    return _score(json.loads(cache.remember(name, compute)))
+    if (kept := cache.load(name)) is not None:
+        return _score(json.loads(kept))
+    from plangate.melody.extract import extract
+
+    score = extract(_sheet(kind, data, tune), part, bars)
+    cache.store(name, _dump(_plain(score)))
+    return score
 
 
 def read_tunes(path: Path) -> list[Tune]:
@@ -72,7 +73,7 @@ def read_tunes(path: Path) -> list[Tune]:
         return [Tune(n, title, score and _score(score), error) for n, title, score, error in json.loads(kept)]
     tunes = _read_book(data)
     rows = [(tune.number, tune.title, tune.score and _plain(tune.score), tune.error) for tune in tunes]
-    cache.store(name, json.dumps(rows, separators=(",", ":")).encode())
+    cache.store(name, _dump(rows))
     return tunes
 
 
@@ -133,8 +134,8 @@ def _plain(score: Score) -> list[Any]:
     return [melody, score.parts, score.tempo]
 
 
-def _dump(score: Score) -> bytes:
-    return json.dumps(_plain(score), separators=(",", ":")).encode()
+def _dump(plain: list[Any]) -> bytes:
+    return json.dumps(plain, separators=(",", ":")).encode()
 
 
 def _score(plain: list[Any]) -> Score:
