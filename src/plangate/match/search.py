@@ -39,6 +39,12 @@ def holds(ancestor: Lines, line: Line, notes: Sequence[int]) -> int:
     return longest + 1 if longest else 0
 
 
+def echoes(a: Lines, b: Lines, notes: int | None) -> bool:
+    """Whether cue a holds anything of cue b, given a declared quotation of this many notes. It is lenient."""
+    wanted = min(notes or 5, 5)
+    return any(holds(b, line, range(len(line.pitches))) >= wanted for line in a)
+
+
 def likeness(cues: Sequence[Lines], pairs: Sequence[tuple[int, int]]) -> Sequence[float]:
     """For each pair, a score that is higher the more alike the two cues are."""
     return [found.similarity for found in run.evidence([lines[HEAD_CELL] for lines in cues], pairs)]
