@@ -1,9 +1,10 @@
 """ABC 2.1 tunes and tune books.
 
-music21 is not used here: it drops notes beside some barlines and decorations, ignores inline keys, and would
-take a quarter of an hour over a catalogue that this reads in seconds.
+music21 is not used here: it silently drops notes beside some barlines and decorations, ignores inline keys,
+and is too slow for a catalogue. `python -m benchmarks.scores abc` compares the two.
 """
 
+import functools
 import re
 from dataclasses import replace
 from typing import NamedTuple
@@ -49,6 +50,7 @@ class TuneText(NamedTuple):
     """The lines above the book's first tune."""
 
 
+@functools.lru_cache(maxsize=1)  # A book may have a plan for each of its tunes.
 def split(data: bytes) -> list[TuneText]:
     # Only titles and words can be anything but ASCII, and old books have them in any encoding.
     lines = [line.strip() for line in re.split(r"\r\n?|\n", data.decode("utf-8-sig", "replace"))]

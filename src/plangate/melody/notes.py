@@ -1,7 +1,7 @@
 """Notes and durations as people type them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from plangate.melody.types import Melody
 
@@ -19,10 +19,6 @@ _DURATION = re.compile(r"(\d{1,9}\.?\d{0,20}|\.\d{1,20})(?:/(\d{1,9}))?")
 def words(text: str) -> list[str]:
     """The entries of a typed line. Barlines, repeat dots and commas only separate them."""
     return _WORD.findall(text)
-
-
-def word_spans(text: str) -> Iterator[tuple[int, int]]:
-    return (match.span() for match in _WORD.finditer(text))
 
 
 def parse_note(word: str) -> int:
@@ -76,3 +72,7 @@ def typed_melody(entries: Sequence[int], durations: Sequence[float] = ()) -> Mel
 def note_name(pitch: int) -> str:
     """A name that `parse_note` reads back. Below C0 that is the number: `C-1` would be C flat."""
     return f"{_NAMES[pitch % 12]}{pitch // 12 - 1}" if pitch >= 12 else str(pitch)
+
+
+def note_names(pitches: Sequence[int]) -> str:
+    return " ".join(map(note_name, pitches))

@@ -1,0 +1,1 @@
+"""Draft plans from a folder of scores or from a cue sheet."""
