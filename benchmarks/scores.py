@@ -1,36 +1,39 @@
 """Score reading: the right notes, the right line, and the speed beside music21.
 
-python -m benchmarks.scores cases FOLDER           small files with an expected.json
-python -m benchmarks.scores arrangements FOLDER    the same, as note F1; odd files tune, even files report
-python -m benchmarks.scores loose FOLDER           its melodies played in loosely, against the exact files
-python -m benchmarks.scores chorales               the soprano of Bach chorales, as shuffled nameless MIDI
-python -m benchmarks.scores speed FOLDER...        CPU time for every MIDI file, beside music21's
-python -m benchmarks.scores corpus                 a seeded sample of 500 files from music21's corpus
-python -m benchmarks.scores abc                    our ABC reader and music21's, refereed by abc2midi
+python -m benchmarks.scores JOB [FOLDER...]
+
+cases FOLDER         small files with an expected.json
+arrangements DATA    note F1, as they are and rearranged; odd files tune, even files report
+bands DATA           game tunes passed between instruments over a bass, a pad and an ostinato
+loose DATA           game tunes played in loosely, against the exact files
+chorales             the soprano of Bach chorales, as shuffled, nameless MIDI
+speed FOLDER...      CPU time for every MIDI file, beside music21's
+corpus               a seeded sample of 500 files from music21's corpus
 """
 
 import argparse
 import json
 import os
 import random
-import re
-import subprocess
-import tempfile
 import time
 import warnings
 from collections import Counter
 from collections.abc import Sequence
+from importlib.util import find_spec
+from itertools import pairwise
 from pathlib import Path
 from statistics import mean, median
 
 import symusic
 
+from benchmarks import tunes
 from plangate.discovery import walk
-from plangate.melody import Melody, abc_book, midi
+from plangate.melody import Melody, midi
 from plangate.melody.extract import extract
 from plangate.melody.score import SUFFIXES, read_score, read_tunes
 
 TICKS = 480
+CORPUS = Path(find_spec("music21").origin).parent / "corpus"
 
 
 def f1(found: Sequence[int], expected: Sequence[int]) -> float:
@@ -60,11 +63,79 @@ def cases(folder: Path) -> None:
     print(f"{len(expected) - len(wrong)} of {len(expected)} right", *wrong)
 
 
-def arrangements(folder: Path) -> None:
+def melody_of(data: bytes) -> Melody:
+    return extract(midi.read(data)).melody
+
+
+def arrangements(data: Path) -> None:
+    folder = data / "arrangements"
     expected = sorted(json.loads((folder / "expected.json").read_text()).items())
-    scores = [f1(read_score(folder / name).melody.pitches, pitches) for name, pitches in expected]
-    summary("tuning half", scores[::2])
-    summary("reporting half", scores[1::2])
+    for change in (as_given, even_velocities, handed_over, on_one_track):
+        scores = []
+        for name, pitches in expected:
+            score = symusic.Score(folder / name)
+            change(score, pitches)
+            scores.append(f1(melody_of(score.dumps_midi()).pitches, pitches))
+        summary(f"{change.__name__}, tuning half", scores[::2])
+        summary(f"{change.__name__}, reporting half", scores[1::2])
+
+
+def as_given(score: symusic.Score, melody: list[int]) -> None:
+    pass
+
+
+def even_velocities(score: symusic.Score, melody: list[int]) -> None:
+    for track in score.tracks:
+        for note in track.notes:
+            note.velocity = 80
+
+
+def handed_over(score: symusic.Score, melody: list[int]) -> None:
+    """The melody's second half moves to a track of its own, at the longest breath near the middle."""
+    track = max(score.tracks, key=lambda track: f1([note.pitch for note in track.notes], melody))
+    notes = [note.copy() for note in track.notes]
+    middle = range(2 * len(notes) // 5, 3 * len(notes) // 5)
+    cut = max(middle, key=lambda at: notes[at].time - notes[at - 1].time)
+    score.tracks.append(symusic.Track(notes=notes[cut:]))
+    track.notes = notes[:cut]
+
+
+def on_one_track(score: symusic.Score, melody: list[int]) -> None:
+    """As a pianist would record it, with the fills between the melody's phrases."""
+    score.tracks = [symusic.Track(notes=[note for track in score.tracks for note in track.notes])]
+
+
+def game_lines(data: Path, *, tuning: bool) -> list[Melody]:
+    lines = []
+    for tune in tunes.split(tunes.games(data), tuning=tuning)[::2]:
+        onsets = [round((onset - tune.onsets[0]) * 24) / 24 for onset in tune.onsets[:120]]
+        gaps = [min(b - a, 4) for a, b in pairwise(onsets)]
+        if min(gaps) > 0.16:
+            lines.append(Melody(tune.pitches[:120], tuple(onsets), (*gaps, 1)))
+    return lines
+
+
+def band(line: Melody, rng: random.Random) -> list[Melody]:
+    """Two players share the tune. The ostinato lies as often above it as below, and every part is as loud."""
+    bars, centre = int(line.onsets[-1] // 4) + 3, round(median(line.pitches))
+    turn = rng.choice((16, 32))
+    notes = list(zip(line.pitches, (onset + 8 for onset in line.onsets), line.durations, strict=True))
+    parts = [[note for note in notes if (note[1] - 8) // turn % 2 == player] for player in (0, 1)]
+    roots = [rng.choice((0, 5, 7, 9)) for _ in range(bars)]
+    figure = rng.choice(((0, 7, 12, 7), (0, 4, 7, 4), (12, 7, 4, 0), (0, 2, 0, 7)))
+    height = centre + rng.choice((-12, 7))
+    parts.append([(36 + roots[at // 4] + 7 * (at % 2), at, 1) for at in range(4 * bars)])
+    parts.append([(55 + roots[at] + step, 4 * at, 4) for at in range(bars) for step in (0, 4, 7)])
+    parts.append([(height + roots[at // 8] % 7 + figure[at % 4], at / 2, 0.5) for at in range(8 * bars)])
+    rng.shuffle(parts)
+    return [Melody(*zip(*part, strict=True)) for part in parts if part]
+
+
+def bands(data: Path) -> None:
+    for tuning in (True, False):
+        rng, lines = random.Random(0), game_lines(data, tuning=tuning)
+        scores = [f1(melody_of(as_midi(band(line, rng))).pitches, line.pitches) for line in lines]
+        summary(f"bands, {'tuning' if tuning else 'reporting'} half", scores)
 
 
 def as_midi(lines: Sequence[Melody], rng: random.Random | None = None) -> bytes:
@@ -80,11 +151,10 @@ def as_midi(lines: Sequence[Melody], rng: random.Random | None = None) -> bytes:
     return score.dumps_midi()
 
 
-def loose(folder: Path) -> None:
+def loose(data: Path) -> None:
     scores, onsets, rng = [], [], random.Random(0)
-    for path in walk(folder, (".mid",)):
-        line = read_score(path).melody
-        exact, played = (extract(midi.read(as_midi([line], hand))).melody for hand in (None, rng))
+    for line in game_lines(data, tuning=False):
+        exact, played = (melody_of(as_midi([line], hand)) for hand in (None, rng))
         scores.append(f1(played.pitches, exact.pitches))
         onsets.append(len(set(played.onsets) & set(exact.onsets)) / len(exact.onsets))
     summary("played in", scores)
@@ -93,12 +163,12 @@ def loose(folder: Path) -> None:
 
 def chorales() -> None:
     scores, rng = [], random.Random(0)
-    for path in sorted(corpus_folder().glob("bach/bwv*.mxl"))[3::8]:
+    for path in sorted(CORPUS.glob("bach/bwv*.mxl"))[3::8]:
         parts = list(read_score(path).parts)
         if len(parts) == 4:
             soprano = parts[0].pitches
             rng.shuffle(parts)
-            scores.append(f1(extract(midi.read(as_midi(parts))).melody.pitches, soprano))
+            scores.append(f1(melody_of(as_midi(parts)).pitches, soprano))
     summary("chorales", scores)
 
 
@@ -122,114 +192,27 @@ def speed(*folders: Path) -> None:
                 refused[name] += 1
             seconds[name] += time.process_time() - start
     for name, spent in seconds.items():
-        print(
-            f"{name}: {spent:.2f} s, {seconds['music21'] / spent:.0f}x, {refused[name]} of {len(paths)} refused"
-        )
-
-
-def corpus_folder() -> Path:
-    import music21
-
-    return Path(music21.__file__).parent / "corpus"
+        print(f"{name}: {spent:.2f} s, {seconds['music21'] / spent:.0f}x, {refused[name]} refused")
 
 
 def corpus() -> None:
     """Drawn evenly from the formats, as far as each has files."""
     by_format: dict[str, list[Path]] = {}
-    for path in walk(corpus_folder(), SUFFIXES):
+    for path in walk(CORPUS, SUFFIXES):
         by_format.setdefault(path.suffix, []).append(path)
     left, rng = 500, random.Random(0)
     for done, (suffix, paths) in enumerate(sorted(by_format.items(), key=lambda item: len(item[1]))):
         sample = rng.sample(paths, min(len(paths), left // (len(by_format) - done)))
         left -= len(sample)
-        tunes = [(path, tune) for path in sample for tune in read_tunes(path)]
-        failed = [(path, tune) for path, tune in tunes if tune.error]
-        print(f"{suffix}: {len(sample)} files, {len(tunes)} tunes, {len(failed)} refused", flush=True)
+        read = [(path, tune) for path in sample for tune in read_tunes(path)]
+        failed = [(path, tune) for path, tune in read if tune.error]
+        print(f"{suffix}: {len(sample)} files, {len(read)} tunes, {len(failed)} refused", flush=True)
         for path, tune in failed:
-            print(f"  {path.relative_to(corpus_folder())} {tune.number or ''}: {tune.error}")
-
-
-def by_plangate(text: str) -> list[int]:
-    return list(extract(abc_book.read(abc_book.split(text.encode())[0])).melody.pitches)
-
-
-def by_music21(text: str) -> list[int]:
-    """At its best: accidentals carried, repeats played, ties merged, no grace notes or chord symbols."""
-    from music21 import converter, harmony, repeat
-
-    part = converter.parseData(f"%abc-2.1\n{text}", format="abc").parts[0]
-    try:
-        part = part.expandRepeats()
-    except repeat.ExpanderException:
-        pass  # noqa: SIM105
-    notes = [note for note in part.stripTies().flatten().notes if not isinstance(note, harmony.Harmony)]
-    return [
-        max(pitch.midi for pitch in note.pitches) for note in notes if note.quarterLength and note.pitches
-    ]
-
-
-def by_abc2midi(text: str) -> list[int]:
-    """It plays ornaments, so they are taken out of what it is given."""
-    head, key, body = re.split(r"(?m)^(K:.*)$", text, maxsplit=1)
-    body = re.sub(
-        r"(?m)^(?![A-Za-z]:).*$", lambda line: re.sub(r'"[^"]*"|![a-z]+!|[~TRM](?!:)', "", line[0]), body
-    )
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "a.abc").write_text(head + key + body)
-        subprocess.run(
-            ["abc2midi", "a.abc", "-NGRA", "-o", "a.mid"], cwd=folder, capture_output=True, check=False
-        )
-        notes = [note for track in symusic.Score(Path(folder, "a.mid")).tracks for note in track.notes]
-    return [note.pitch for note in sorted(notes, key=lambda note: note.time)]
-
-
-def abc_sample() -> list[str]:
-    rng, sample = random.Random(0), []
-    for book in ("airdsAirs", "essenFolksong", "oneills1850", "ryansMammoth"):
-        tunes = [
-            tune
-            for path in walk(corpus_folder() / book, (".abc",))
-            for tune in abc_book.split(path.read_bytes())
-        ]
-        sample += ["\n".join(tune.lines) + "\n" for tune in rng.sample(tunes, 100)]
-    return sample
-
-
-def abc() -> None:
-    verdicts, seconds, agreed = Counter(), Counter(), 0
-    sample = abc_sample()
-    by_music21(sample[0])
-    for text in sample:
-        referee, found = by_abc2midi(text), []
-        for reader in (by_plangate, by_music21):
-            start = time.process_time()
-            try:
-                found.append(reader(text))
-            except Exception:
-                found.append(None)
-            seconds[reader.__name__] += time.process_time() - start
-            verdicts[reader.__name__, verdict(found[-1], referee)] += 1
-        agreed += found[0] == found[1]
-    print(f"{len(sample)} tunes; plangate and music21 agree on {agreed}")
-    for name, spent in seconds.items():
-        print(
-            f"{name}: {spent:.2f} s", {kind: n for (who, kind), n in sorted(verdicts.items()) if who == name}
-        )
-
-
-def verdict(found: list[int] | None, referee: list[int]) -> str:
-    if found is None:
-        return "refused"
-    if found == referee:
-        return "same"
-    # Both hold the same figures when they differ only in which passages they repeat.
-    ours, theirs = (set(zip(line, line[1:], strict=False)) for line in (found, referee))
-    repeats = abs(len(found) - len(referee)) > 8 and len(ours ^ theirs) <= 2
-    return "other repeats" if repeats else "other notes"
+            print(f"  {path.relative_to(CORPUS)} {tune.number or ''}: {tune.error}")
 
 
 def main() -> None:
-    jobs = {job.__name__: job for job in (cases, arrangements, loose, chorales, speed, corpus, abc)}
+    jobs = {job.__name__: job for job in (cases, arrangements, bands, loose, chorales, speed, corpus)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("job", choices=jobs)
     parser.add_argument("folders", nargs="*", type=Path)

@@ -167,7 +167,7 @@ class _Reader:
 
     def _music(self, line: str) -> None:
         voice = self._voice()
-        for symbol in _SYMBOL.finditer(line):
+        for symbol in _SYMBOL.finditer(line.replace("[|]", "| ")):  # An invisible barline.
             kind = symbol.lastgroup
             if kind == "note":
                 accidental, letter, octave, units = symbol.group(2, 3, 4, 5)
