@@ -9,8 +9,7 @@ one melody alone, so that a true reprise is never hidden by steering two cues ap
 import functools
 import math
 from collections import defaultdict
-from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate, groupby, pairwise
 from statistics import median
 
 from plangate.match.constants import FEWEST_SHARED_NOTES
@@ -29,29 +28,37 @@ _TRIADS = [{(root + step) % 12 for step in (0, third, 7)} for root in range(12) 
 def propose(melody: Melody) -> range | None:
     """The notes of the head cell; None when the melody holds nothing but stock figures."""
     pitches = melody.pitches[:_NOTES_SEARCHED]
-    steps = intervals(pitches)
-    onsets = melody.onsets[: len(pitches)] or range(len(pitches))
-    gaps = [b - a for a, b in pairwise(onsets)]
     if len(pitches) < FEWEST_SHARED_NOTES:
         return None
-    breaths, vamped = _breaths(melody, gaps), _vamped(steps, onsets)
+    steps = intervals(pitches)
+    gaps = [b - a for a, b in pairwise(melody.onsets[: len(pitches)] or range(len(pitches)))]
+    breaths, vamped = _breaths(melody, gaps), _vamped(steps, gaps)
+    # A vamp of any length leaves the tune after it as early as it would have been.
+    waited = list(accumulate((1 - share for share in vamped), initial=0.0))
     best, most = None, -math.inf
     for length, worth in (_LENGTHS if len(pitches) >= min(_LENGTHS) else {len(pitches): 0.0}).items():
-        places = defaultdict(list)
-        for start in range(len(pitches) - length + 1):
-            places[steps[start : start + length - 1]].append(start)
-        for shape, starts in places.items():
+        for shape, starts in _figures(steps, length).items():
             if (character := _character(shape)) is None:
                 continue
             merit = worth + character + 1.6 * math.log2(min(_statements(starts, length), 3))
-            merit -= 1.5 * starts[0] / len(pitches)
+            merit -= 0.45 * math.log2(1 + waited[starts[0]] / 8)
+            merit -= 6 * (1 - min(waited[start + length] - waited[start] for start in starts) / length)
+            # A phrase is reached in more ways than one; the middle of a phrase is not.
+            merit += 0.7 * (len({steps[start - 1] if start else None for start in starts}) > 1)
             for start in starts[:4]:
                 stop = start + length
-                own = merit + 2 * breaths[start] + 0.8 * breaths[stop] - 0.01 * start / len(pitches)
-                own += _rhythm(gaps[start : stop - 1]) - 5 * sum(vamped[start:stop]) / length
+                own = merit + 2 * breaths[start] + 0.8 * breaths[stop] + _rhythm(gaps[start : stop - 1])
                 if own > most:
                     best, most = range(start, stop), own
     return best
+
+
+def _figures(steps: tuple[int, ...], length: int) -> dict[tuple[int, ...], list[int]]:
+    """Where each shape of `length` notes starts."""
+    places = defaultdict(list)
+    for start in range(len(steps) - length + 2):
+        places[steps[start : start + length - 1]].append(start)
+    return places
 
 
 def _statements(starts: list[int], length: int) -> int:
@@ -68,10 +75,13 @@ def _character(shape: tuple[int, ...]) -> float | None:
     classes = {height % 12 for height in heights}
     broken_chord = any(classes <= triad for triad in _TRIADS)
     variety = min(len(set(pairwise(shape))) / (len(shape) - 1), 0.9) + min(len(set(shape)), 6) / 6
-    scales = sum(_is_scale(shape[at : at + 4]) for at in range(len(shape) - 3)) / len(shape)
+    # Scales and turns are what unrelated tunes most often have in common.
+    stepwise = max(
+        (len(list(run)) for near, run in groupby(shape, lambda step: abs(step) <= 2) if near), default=0
+    )
     # A wide leap is most often the seam between two voices.
     seams = sum(abs(step) > 12 for step in shape) + 0.3 * sum(abs(step) > 9 for step in shape)
-    return 2 * variety + 0.6 * min(len(classes), 5) - 2 * broken_chord - 3 * scales - seams
+    return 2 * variety + 0.6 * min(len(classes), 5) - 2 * broken_chord - 0.6 * max(stepwise - 3, 0) - seams
 
 
 def _lags(shape: tuple[int, ...]) -> range:
@@ -101,16 +111,23 @@ def _breaths(melody: Melody, gaps: list[float]) -> list[float]:
     return [*breaths, 1.0]
 
 
-def _vamped(steps: tuple[int, ...], onsets: Sequence[float]) -> list[bool]:
-    """Mark the notes of each figure of a bar or two that goes round and round."""
-    vamped = [False] * len(onsets)
+def _vamped(steps: tuple[int, ...], gaps: list[float]) -> list[float]:
+    """From 0 to 1, how far each note belongs to a figure of a bar or two that goes round and round."""
+    vamped = [0.0] * (len(steps) + 1)
     for lag in range(1, _VAMP_NOTES + 1):
         start = 0
-        for at in range(len(steps) - lag + 1):
-            if at + lag == len(steps) or steps[at] != steps[at + lag]:
-                notes = at + lag - start + 1
-                rounds = 2 if lag <= 8 and start == 0 else 3
-                if notes >= max(rounds * lag, 8) and onsets[start + lag] - onsets[start] <= _VAMP_BEATS:
-                    vamped[start : start + notes] = [True] * notes
-                start = at + 1
+        for same, run in groupby(a == b for a, b in zip(steps, steps[lag:], strict=False)):
+            size = len(list(run))
+            stop = start + size + lag + 1
+            if same and stop - start >= max(2 * lag, 8) and sum(gaps[start : start + lag]) <= _VAMP_BEATS:
+                share = _plainness(steps[start : start + lag], gaps[start : start + lag])
+                share *= 1 if start == 0 or stop - start >= 3 * lag else 0.5
+                vamped[start:stop] = [max(share, old) for old in vamped[start:stop]]
+            start += size
     return vamped
+
+
+def _plainness(steps: tuple[int, ...], gaps: list[float]) -> float:
+    """A theme may be repeated at once too. A vamp is short, even in rhythm, and keeps to a few notes."""
+    few = len({height % 12 for height in accumulate(steps)}) <= 4
+    return min(0.4 * (sum(gaps) <= _VAMP_BEATS / 2) + 0.4 * (max(gaps) < 1.2 * min(gaps)) + 0.4 * few, 1)
