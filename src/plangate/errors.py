@@ -8,6 +8,7 @@ class PlangateError(Exception):
 class UnreadableError(PlangateError):
     """A file can't be read whole. `key` names the plan key to blame when that is not the file itself."""
 
-    def __init__(self, message: str, *, key: str | None = None) -> None:
+    def __init__(self, message: str, *, key: str | None = None, line: int = 1) -> None:
         super().__init__(message)
         self.key = key
+        self.line = line

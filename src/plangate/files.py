@@ -36,7 +36,7 @@ def decode(data: bytes) -> str:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise UnreadableError(f"line {line} is not UTF-8 text; save the file as UTF-8") from None
+        raise UnreadableError(f"line {line} is not UTF-8 text; save the file as UTF-8", line=line) from None
 
 
 def read_text(path: Path, limit: int) -> str:
@@ -59,6 +59,17 @@ def write_atomically(path: Path, data: bytes, *, overwrite: bool) -> None:
         raise PlangateError(f"can't write {path}: {cause(error)}") from None
     if taken:
         raise FileExistsError(path)
+
+
+def absolute(path: Path | str) -> Path:
+    """The path from the root, with `..` folded and links left as they are."""
+    return Path(os.path.abspath(path))  # noqa: PTH100
+
+
+def shown(path: Path) -> str:
+    """The path as output gives it: from the working folder where it lies below that, else whole."""
+    whole, here = os.path.abspath(path), os.path.join(os.getcwd(), "")  # noqa: PTH100, PTH109, PTH118
+    return (whole.removeprefix(here) if whole + os.sep != here else ".").replace(os.sep, "/")
 
 
 def cause(error: Exception) -> str:

@@ -1,5 +1,6 @@
 """Notes and durations as people type them."""
 
+import functools
 import re
 from collections.abc import Sequence
 
@@ -8,7 +9,6 @@ from plangate.melody.types import Melody
 REST = -1
 LONGEST_DURATION = 10_000
 
-_NAMES = ("C", "C#", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B")
 _LETTERS = {"c": 0, "d": 2, "e": 4, "f": 5, "g": 7, "a": 9, "b": 11}
 _ACCIDENTALS = {"#": 1, "♯": 1, "x": 2, "𝄪": 2, "b": -1, "♭": -1, "-": -1, "𝄫": -2, "♮": 0}
 _WORD = re.compile(r"[^\s,;|:\[\]]+")
@@ -69,10 +69,30 @@ def typed_melody(entries: Sequence[int], durations: Sequence[float] = ()) -> Mel
     return Melody(pitches, tuple(onsets), tuple(lengths))
 
 
-def note_name(pitch: int) -> str:
-    """A name that `parse_note` reads back. Below C0 that is the number: `C-1` would be C flat."""
-    return f"{_NAMES[pitch % 12]}{pitch // 12 - 1}" if pitch >= 12 else str(pitch)
+def note_name(pitch: int, key: int = 0) -> str:
+    """A name that `parse_note` reads back. Below C0 that is the number: `C-1` would be C flat.
+
+    `key` is the number of sharps, or of flats below zero, that decides between G# and Ab.
+    """
+    flattest = min(max(key, -3), 2) - 3
+    fifths = (pitch * 7 - flattest) % 12 + flattest
+    name = "FCGDAEB"[(fifths + 1) % 7] + {-1: "b", 0: "", 1: "#"}[(fifths + 1) // 7]
+    return f"{name}{pitch // 12 - 1}" if pitch >= 12 else str(pitch)
 
 
 def note_names(pitches: Sequence[int]) -> str:
-    return " ".join(map(note_name, pitches))
+    """A line of notes, spelt in the key that fits them best."""
+    key = key_of(pitches)
+    return " ".join([note_name(pitch, key) for pitch in pitches])
+
+
+def key_of(pitches: Sequence[int]) -> int:
+    return _key_of(frozenset(pitch * 7 % 12 for pitch in pitches))
+
+
+@functools.cache
+def _key_of(fifths: frozenset[int]) -> int:
+    """The signature whose scale holds most of these notes, and the plainest of those."""
+    return max(
+        range(-6, 6), key=lambda key: (sum((note - key + 1) % 12 < 7 for note in fifths), -abs(key), key)
+    )

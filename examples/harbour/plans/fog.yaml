@@ -1,0 +1,2 @@
+cue_id: FOG
+melodic: false  # bowed cymbals and a low drone

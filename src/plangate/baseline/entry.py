@@ -1,0 +1,74 @@
+"""One accepted finding, and which later findings are the same one."""
+
+import functools
+import hashlib
+from typing import NamedTuple
+
+from plangate.finding import Finding
+from plangate.match.run import intervals
+from plangate.melody.notes import parse_note, words
+
+# One passage can pass from one of these rules to another while its notes stay as they were.
+_ONE_FAMILY = ("undeclared-reprise", "same-head-cell", "disguised-reprise")
+_SLACK_SECONDS = 1.5
+
+
+class Entry(NamedTuple):
+    cues: tuple[str, str]
+    """In order, and `content` with them."""
+    rule: str
+    kind: str
+    content: tuple[str, str]
+    command: str = "check"
+    crowd: bool = False
+    reason: str = ""
+
+    @property
+    def family(self) -> tuple[str, str, str]:
+        return _ONE_FAMILY[0] if self.rule in _ONE_FAMILY else self.rule, self.kind, self.command
+
+    def covers(self, found: "Entry") -> bool:
+        """Whether the finding is this passage or a part of it, in any key."""
+        return all(self.covers_part(found, cue) for cue in found.cues)
+
+    def covers_part(self, found: "Entry", cue: str) -> bool:
+        if self.family != found.family:
+            return False
+        whole, part = self.content[self.cues.index(cue)], found.content[found.cues.index(cue)]
+        if self.kind != "seconds":
+            return comparable(self.kind, part) in comparable(self.kind, whole)
+        (start, end), (first, last) = seconds(whole), seconds(part)
+        return last - first <= end - start + _SLACK_SECONDS
+
+
+def entry_for(finding: Finding, command: str) -> Entry:
+    assert finding.material is not None
+    parties, kind, content, crowd = finding.material
+    if parties[0] > parties[1]:
+        parties, content = (parties[1], parties[0]), (content[1], content[0])
+    return Entry(parties, finding.rule, kind, content, command, crowd)
+
+
+def fingerprint(finding: Finding) -> str:
+    """A name for a finding that survives moved lines and, for reuse, renamed files and a change of key."""
+    parts = [finding.rule, finding.location.path, finding.message]
+    if finding.material is not None:
+        entry = entry_for(finding, "")
+        parts = [*entry.family, *entry.cues, *(comparable(entry.kind, side) for side in entry.content)]
+    return hashlib.sha256("\0".join(parts).encode(errors="surrogatepass")).hexdigest()[:16]
+
+
+@functools.lru_cache(maxsize=16_384)
+def comparable(kind: str, content: str) -> str:
+    """Intervals or words, spaced so that a part of the passage is a part of the text."""
+    items = (
+        intervals([parse_note(word) for word in words(content)])
+        if kind == "notes"
+        else content.casefold().split()
+    )
+    return f" {' '.join(map(str, items))} "
+
+
+def seconds(content: str) -> tuple[float, float]:
+    start, end = content.split("-")
+    return float(start), float(end)

@@ -1,0 +1,53 @@
+"""What the rules judge. Each kind is worked out when a rule first asks for it."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from plangate.baseline import read_baseline
+from plangate.licence import Licences
+from plangate.plan.cue import Cue
+from plangate.plan.document import Keys
+from plangate.plan.schema import Reference
+from plangate.project import Progress, Project, quietly
+from plangate.reprise import Reprise
+from plangate.sharing import Shared, shared_between
+from plangate.verdicts import by_seniority, reprises_in, thinned
+
+
+class Evidence:
+    def __init__(self, project: Project, command: str = "check", progress: Progress = quietly) -> None:
+        self.project = project
+        self.command = command
+        self.baseline = read_baseline(None if command == "clear" else project.baseline_file, project.boundary)
+        self.notices: list[str] = []
+        self.references_searched: int | None = None
+        self.progress = progress
+        self.licences = Licences(project.cues, project.config.canon)
+
+    def references(self, *, affected: bool = False) -> Iterator[tuple[Cue, Keys, Reference]]:
+        """The focused cues' references and, with `affected`, any whose partner has changed."""
+        project = self.project
+        for cue in project.cues:
+            for keys, reference in cue.references():
+                if cue in project.focus or (affected and reference.partner in project.touched):
+                    yield cue, keys, reference
+
+    def partners(self, cue: Cue, reference: Reference) -> list[Cue]:
+        return [other for other in self.licences.named.get(reference.partner, ()) if other is not cue]
+
+    @cached_property
+    def shared(self) -> list[Shared]:
+        project = self.project
+        self.progress("Comparing cues", 0, 0)
+        place = "\n".join(map(str, project.homes)) if project.keeps_results else ""
+        return shared_between(
+            project.cues, project.focus | project.dependants, project.config.thresholds, place
+        )
+
+    def reprises(self) -> Iterator[Reprise]:
+        return reprises_in(self.project, self.licences, self.shared)
+
+    @cached_property
+    def unlicensed(self) -> list[Reprise]:
+        past = (reprise for reprise in self.reprises() if not reprise.verdict.covered)
+        return thinned(past, by_seniority(self.project.cues, self.licences))

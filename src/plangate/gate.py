@@ -1,0 +1,54 @@
+"""Runs a command's rules on a project, and sets the findings against its configuration and baseline."""
+
+from plangate.errors import PlangateError
+from plangate.evidence import Evidence
+from plangate.finding import Finding, Outcome
+from plangate.project import Project
+from plangate.rules import RULES
+
+_GROWN = "The baseline accepts other or fewer notes for these two."
+
+
+def run_rules(evidence: Evidence, *, strict: bool = False) -> Outcome:
+    project, baseline = evidence.project, evidence.baseline
+    findings, accepted = [], []
+    for rule in RULES.values():
+        level = project.config.levels.get(rule.name, rule.default)
+        if level == "off" or evidence.command not in rule.commands:
+            continue
+        for found in rule.find(evidence):
+            finding = found._replace(severity="warning") if level == "warning" else found
+            if baseline.accepts(finding, evidence.command):
+                accepted.append(finding)
+            elif baseline.knows_pair(finding):
+                findings.append(finding._replace(remarks=(*finding.remarks, _GROWN)))
+            else:
+                findings.append(finding)
+    outcome = Outcome(
+        findings=tuple(sorted(findings, key=_place)),
+        plans=len(project.cues),
+        checked=len(project.focus),
+        pairs=_pairs(project) if evidence.command != "clear" else 0,
+        unmelodic=sum(not cue.plan.melodic and not cue.has_notes for cue in project.focus),
+        accepted=tuple(sorted(accepted, key=_place)),
+        references=evidence.references_searched,
+        strict=strict or project.config.strict,
+        notices=tuple(evidence.notices),
+        noun="file" if evidence.command == "clear" else "plan",
+    )
+    if project.stranded and not outcome.errors and evidence.command == "check":
+        raise PlangateError(
+            f"{project.cues[0].path} was compared with nothing: no other plan is beside it. "
+            "Name the other plans too, move it into plans/, or set `paths` in plangate.toml"
+        )
+    return outcome
+
+
+def _place(finding: Finding) -> tuple[object, ...]:
+    return finding.location.path, finding.location.marks[0][:2], finding.rule, finding.cues, finding.message
+
+
+def _pairs(project: Project) -> int:
+    tuneful = sum(cue.has_notes for cue in project.cues)
+    focused = sum(cue.has_notes for cue in project.focus)
+    return focused * (tuneful - focused) + focused * (focused - 1) // 2

@@ -1,0 +1,161 @@
+"""The kinds of value in a plan: how each is read, and how the JSON Schema describes it.
+
+A ValueError's text is shown to the composer as "cause. Fix".
+"""
+
+import functools
+import re
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, PlainValidator, WithJsonSchema
+
+from plangate.melody.notes import REST, parse_duration, parse_note, words
+
+MOST_NOTES = 100_000
+MOST_DECLARATIONS = 500
+LONGEST_NAME = 500
+
+_NOTE = r"[A-Ga-g]([#♯xX]|𝄪|[bB♭-]|𝄫|♮){0,2}[0-9]|-?[0-9]+(\.0*)?|[Rr]([Ee][Ss][Tt])?"
+_DURATION = r"([0-9]+\.?[0-9]*|\.[0-9]+)(/[0-9]+)?"
+_GAP = r"[\s,;|:\[\]]"
+_SCALAR = ["string", "number", "boolean"]
+_NOT_ONE_ENTRY = "\0"
+
+
+def _optional_text(value: Any) -> str | None:
+    if isinstance(value, list | dict):
+        raise ValueError("this must be one piece of text, not a list or keys. Put quotes round it")
+    return None if value is None else str(value).strip() or None
+
+
+def _optional_name(value: Any) -> str | None:
+    if isinstance(value, list | dict):
+        raise ValueError("this must be one name, not a list or keys. Give just one")
+    name = _optional_text(value)
+    if name and len(name) > LONGEST_NAME:
+        raise ValueError(f"this is over {LONGEST_NAME} characters long. Shorten it")
+    return name
+
+
+def _name(value: Any) -> str:
+    if (name := _optional_name(value)) is None:
+        raise ValueError("this is empty. Fill it in")
+    return name
+
+
+def _file(value: Any) -> str | None:
+    if isinstance(value, list | dict) or "\n" in str(value).strip():
+        raise ValueError("this must name one file. Give its path, relative to the plan")
+    name = _optional_name(value)
+    return name and name.replace("\\", "/")
+
+
+def _whole_number(value: Any) -> int | None:
+    if value is None:
+        return None
+    if not re.fullmatch(r"0*[1-9][0-9]{0,8}(\.0*)?", str(value).strip()):
+        raise ValueError("this must be a whole number from 1 up, such as 6. Write it in figures")
+    return int(float(value))
+
+
+def _flag(value: Any) -> bool:
+    word = str(value).lower()
+    if word not in ("true", "yes", "on", "none", "false", "no", "off"):
+        raise ValueError("this must be true or false. Write `melodic: false` for a cue with no tune")
+    return word not in ("false", "no", "off")
+
+
+def _part(value: Any) -> str | int | None:
+    name = _optional_name(value)
+    return int(name) if name and re.fullmatch("[0-9]{1,9}", name) else name
+
+
+def parse_bars(value: Any) -> tuple[int, int] | None:
+    if value is None:
+        return None
+    text = "-".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+    found = re.fullmatch(r"\s*([0-9]{1,9})\s*(?:(?:[-–—:,]|\.\.|to)\s*([0-9]{1,9})\s*)?", text)
+    if not found or int(found[1]) > int(found[2] or found[1]):
+        raise ValueError("this is not a range of bars. Write the first and the last, as in 17-20")
+    return int(found[1]), int(found[2] or found[1])
+
+
+def _entries(value: Any) -> list[str] | None:
+    """The words of a string or of a list's items, in step with `entries.entry_spans`."""
+    if value is None:
+        return None
+    if isinstance(value, dict):
+        raise ValueError("this must be a list or one line of text, not keys. Leave out any colon")
+    items = value if isinstance(value, list | tuple) else [value]
+    single = (
+        _NOT_ONE_ENTRY if item in (None, "") or isinstance(item, list | dict) else item for item in items
+    )
+    entries = words(" ".join(map(str, single)))
+    if len(entries) > MOST_NOTES:
+        raise ValueError(f"this holds over {MOST_NOTES:,} entries. Split the cue")
+    return entries
+
+
+def _notes(value: Any) -> list[str] | None:
+    entries = _entries(value)
+    if entries is not None and all(entry.lower() in ("r", "rest") for entry in entries):
+        raise ValueError("this holds no notes. Write some, as in `D4 F#4 A4 F#5`, or remove the key")
+    return entries
+
+
+@functools.lru_cache(maxsize=4096)
+def _note(word: str) -> int:
+    if word == _NOT_ONE_ENTRY:
+        raise ValueError("this is not one note. Write r for a rest, and only the top note of a chord")
+    return parse_note(word)
+
+
+@functools.lru_cache(maxsize=4096)
+def _duration(word: str) -> float:
+    if word == _NOT_ONE_ENTRY:
+        raise ValueError("this is not one duration. Write a number of beats, such as 1, 0.5 or 1/3")
+    return parse_duration(word)
+
+
+def _one_or_many(value: Any) -> Any:
+    if isinstance(value, list) and len(value) > MOST_DECLARATIONS:
+        raise ValueError(f"this holds over {MOST_DECLARATIONS} entries. Name a theme, not each of its cues")
+    return [] if value is None else [value] if isinstance(value, dict) else value
+
+
+def _typed_line(entry: str, number: dict[str, Any]) -> WithJsonSchema:
+    text = {"type": "string", "pattern": f"^{_GAP}*(({entry})({_GAP}+|$))*$"}
+    return WithJsonSchema(
+        {"anyOf": [text, number, {"type": ["array", "null"], "items": {"anyOf": [text, number]}}]}
+    )
+
+
+def sounding(entries: list[int]) -> list[int]:
+    """The positions of the entries that are notes, not rests."""
+    return [position for position, entry in enumerate(entries) if entry != REST]
+
+
+_ANY_SCALAR = WithJsonSchema({"type": [*_SCALAR, "null"]})
+_COUNT = {"type": ["integer", "string", "null"], "minimum": 1, "pattern": r"^\s*0*[1-9][0-9]*(\.0*)?\s*$"}
+_FLAGS = {"type": ["boolean", "string", "null"], "examples": [False]}
+_BARS = {"type": ["string", "integer", "array", "null"], "examples": ["17-20"]}
+
+Name = Annotated[str, PlainValidator(_name), WithJsonSchema({"type": _SCALAR, "pattern": r"\S"})]
+OptionalName = Annotated[str | None, PlainValidator(_optional_name), _ANY_SCALAR]
+Text = Annotated[str | None, PlainValidator(_optional_text), _ANY_SCALAR]
+File = Annotated[str | None, PlainValidator(_file), _ANY_SCALAR]
+Count = Annotated[int | None, PlainValidator(_whole_number), WithJsonSchema(_COUNT)]
+Flag = Annotated[bool, PlainValidator(_flag), WithJsonSchema(_FLAGS)]
+Part = Annotated[str | int | None, PlainValidator(_part), _ANY_SCALAR]
+Bars = Annotated[tuple[int, int] | None, PlainValidator(parse_bars), WithJsonSchema(_BARS)]
+Notes = Annotated[
+    list[Annotated[int, PlainValidator(_note)]] | None,
+    BeforeValidator(_notes),
+    _typed_line(_NOTE, {"type": "integer", "minimum": 0, "maximum": 127}),
+]
+Durations = Annotated[
+    list[Annotated[float, PlainValidator(_duration)]] | None,
+    BeforeValidator(_entries),
+    _typed_line(_DURATION, {"type": "number", "exclusiveMinimum": 0}),
+]
+OneOrMany = BeforeValidator(_one_or_many)

@@ -1,0 +1,129 @@
+"""A project: every cue that is compared, and the ones that this run reports on."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from plangate.boundary import Boundary
+from plangate.config import Config, find_config, load_config
+from plangate.discovery import BASELINE_NAME, default_home, find_plans, home_of
+from plangate.errors import PlangateError
+from plangate.files import absolute, shown
+from plangate.plan.cue import Cue
+from plangate.plan.load import load_file
+from plangate.wording import listed
+
+Progress = Callable[[str, int, int], None]
+"""Told what is being done, how much is done, and of how much (0 where that is not known)."""
+
+
+def quietly(doing: str, done: int, total: int) -> None:
+    """The Progress that shows nothing."""
+
+
+class Project(NamedTuple):
+    cues: tuple[Cue, ...]
+    """In order of id, so that nothing depends on the order of files."""
+    focus: frozenset[Cue]
+    """The cues that are reported on."""
+    config: Config
+    boundary: Boundary
+    homes: tuple[Path, ...] = ()
+    """The folders and files that the plans came from; none for plans that are given as data."""
+    recent: frozenset[Cue] = frozenset()
+    """Cues that are known to have changed. A finding about two cues is put on such a one's lines."""
+    touched: frozenset[str] = frozenset()
+    """Names that changed plans have or had. A declaration of one is looked at again."""
+    stranded: bool = False
+    """Whether this is one stray file, for which no project was found."""
+    keeps_results: bool = True
+    """Whether what the cues share may be cached."""
+
+    @property
+    def focused(self) -> list[Cue]:
+        return [cue for cue in self.cues if cue in self.focus]
+
+    @property
+    def dependants(self) -> frozenset[Cue]:
+        """The cues whose licences a changed plan may have changed."""
+        return frozenset(cue for cue in self.cues if self.touched and self.touched & cue.declared_names())
+
+    @property
+    def baseline_file(self) -> Path | None:
+        if self.config.baseline or not self.homes:
+            return self.config.baseline
+        home = self.homes[0] if self.homes[0].is_dir() else self.homes[0].parent
+        beside = home.parent if home.name.lower() == "plans" else home
+        return (self.config.file.parent if self.config.file else beside) / BASELINE_NAME
+
+
+def in_order(cues: Sequence[Cue]) -> tuple[Cue, ...]:
+    return tuple(sorted(cues, key=lambda cue: (cue.id, cue.path)))
+
+
+def config_for(paths: Sequence[Path], config_file: Path | None = None) -> Config:
+    """The configuration above the first path. A lone file from elsewhere takes the working folder's."""
+    if config_file is not None:
+        return load_config(config_file)
+    here = Path.cwd()
+    first = absolute(paths[0]) if paths else here
+    stray = not first.is_dir() and home_of(first).name.lower() != "plans"
+    return find_config(first) or (find_config(here) if stray else None) or Config()
+
+
+def open_project(
+    paths: Sequence[Path],
+    *,
+    config_file: Path | None = None,
+    tracked: bool = False,
+    progress: Progress = quietly,
+    may_be_empty: bool = False,
+) -> Project:
+    """Read the plans at `paths` and the rest of their project. With `tracked`, only those that git tracks."""
+    config = config_for(paths, config_file)
+    asked = [absolute(path) for path in paths] or list(config.paths or _default_paths(config))
+    homes = list(config.paths) or sorted({home_of(path) for path in asked if path.exists()})
+    root = config.file.parent if config.file else _root_of(homes[0] if homes else asked[0])
+    boundary = Boundary(root, [] if not paths else [*asked, *(_root_of(home) for home in homes)])
+    chosen = find_plans(asked, config, boundary)
+    files = chosen if homes == asked else list(dict.fromkeys([*chosen, *find_plans(homes, config, boundary)]))
+    stranded = len(files) == 1 and asked == files and not config.paths and homes[0].name.lower() != "plans"
+    if stranded and (nearby := Path.cwd() / "plans").is_dir():
+        project = open_project([*paths, nearby], config_file=config_file, tracked=tracked, progress=progress)
+        return project._replace(
+            focus=frozenset(cue for cue in project.cues if cue.file in files), homes=(nearby,)
+        )
+    staged: set[Path] = set()
+    if tracked:
+        from plangate.git import Repository
+
+        repository = Repository(asked[0])
+        known, staged = repository.tracked(), repository.staged()
+        chosen, files = (
+            [file for file in some if not known.isdisjoint((file, *file.parents))] for some in (chosen, files)
+        )
+    if not chosen and not may_be_empty:
+        where = listed([shown(path) for path in asked])
+        raise PlangateError(
+            f"no plans{' that git tracks' * tracked} found in {where}. A plan is a .yaml file"
+        )
+    cues = []
+    for done, file in enumerate(files):
+        progress("Reading plans", done, len(files))
+        cues.append(load_file(file, boundary))
+    focus, recent = (frozenset(cue for cue in cues if cue.file in some) for some in (set(chosen), staged))
+    return Project(in_order(cues), focus, config, boundary, tuple(homes), recent, stranded=stranded)
+
+
+def _root_of(home: Path) -> Path:
+    """Scores and lyrics usually sit beside the folder of plans."""
+    return home.parent
+
+
+def _default_paths(config: Config) -> list[Path]:
+    home = default_home(config.file.parent if config.file else Path.cwd())
+    if home is None:
+        raise PlangateError(
+            "there is no plans/ folder here. Name your folder, or set `paths` in plangate.toml"
+        )
+    return [home]

@@ -1,0 +1,33 @@
+"""The rules, one module each: evidence in, findings out. To add one, list its module here and write its page."""
+
+from plangate.rules import (
+    disguised_reprise,
+    duplicate_cue,
+    invalid_plan,
+    same_head_cell,
+    stale_baseline,
+    uncited_reference,
+    undeclared_reprise,
+    unearned_reference,
+    unknown_node,
+    unknown_partner,
+    unused_reference,
+)
+from plangate.rules.rule import Rule
+
+RULES: dict[str, Rule] = {
+    module.RULE.name: module.RULE
+    for module in (
+        invalid_plan,
+        duplicate_cue,
+        unearned_reference,
+        unknown_partner,
+        unknown_node,
+        uncited_reference,
+        unused_reference,
+        undeclared_reprise,
+        same_head_cell,
+        disguised_reprise,
+        stale_baseline,
+    )
+}

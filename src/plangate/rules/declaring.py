@@ -1,0 +1,79 @@
+"""What a licence covered, and the declaration that would cover the rest."""
+
+from plangate.licence import Verdict, names_of
+from plangate.plan.cue import Cue
+from plangate.plan.document import Keys, places_in, scalar
+from plangate.wording import count
+
+_REFERENCES = "leitmotif_references"
+
+
+def licence_remark(cue: Cue, other: Cue, size: int, verdict: Verdict) -> str:
+    licence, notes = verdict.licence, verdict.licensed_notes
+    if verdict.spent:
+        return "Their licence covers another passage, and each declaration covers one."
+    if licence.kind == "none":
+        return _why_none(cue, other)
+    past = f"{count(size - notes, 'note')} past the licence"
+    if licence.kind == "direct":
+        return f"The declaration covers {count(notes, 'note')}, so this is {past}."
+    if licence.notes is None or notes < min(licence.notes, size):
+        own = f"only {notes:,} of these notes are" if notes else "these notes are not"
+        return f"Both quote {licence.ancestor}, but {own} its material, so this is {past}."
+    return f"Both quote {licence.ancestor}, which covers {count(notes, 'note')}, so this is {past}."
+
+
+def ways_out(cue: Cue, other: Cue, size: int, verdict: Verdict) -> tuple[str, str]:
+    """The fix, and the block to paste where the plans have no declaration that could be mended."""
+    if not verdict.spent:
+        for holder, target in ((cue, other), (other, cue)):
+            if (keys := _declaration(holder, target)) is None:
+                continue
+            if verdict.licence.kind == "direct":
+                return f"Change the tune, or raise `notes` to {size} at {holder.locate(*keys, 'notes')}.", ""
+            if not verdict.licensed_notes:
+                return f"Change the tune, or mend the declaration at {holder.locate(*keys)}.", ""
+    where = f"add this under `{_REFERENCES}` in" if has_references(cue) else "paste this into"
+    fix = f"Change the tune or, if the return is meant, {where} {cue.path} and fill it in:"
+    return fix, reference_block(other.id, size, cue)
+
+
+def has_references(cue: Cue) -> bool:
+    return _REFERENCES in cue.plan.model_fields_set
+
+
+def reference_block(partner: str, notes: int, cue: Cue | None = None) -> str:
+    """`earned_at` is left empty: a block that passed as it was pasted would let any copy through."""
+    indent, heading = "  ", [f"{_REFERENCES}:"]
+    if cue is not None and has_references(cue):
+        places = places_in(cue.text)
+        first = places.lines[places.at((_REFERENCES, 0)).value.line - 1]
+        indent, heading = first[: first.index("-")] if first.lstrip().startswith("- ") else indent, []
+    item = [
+        f"- partner: {scalar(partner)}",
+        "  earned_at:  # the story node that earns the return",
+        f"  notes: {notes}",
+        "  why:  # where the story calls for it",
+    ]
+    return "\n".join([*heading, *(indent + line for line in item)])
+
+
+def _declaration(cue: Cue, other: Cue) -> Keys | None:
+    """Where one cue names the other, whether or not that licenses anything. The widest, of several."""
+    names = names_of(other.plan)
+    found = [
+        (reference.notes or 0, keys) for keys, reference in cue.references() if reference.partner in names
+    ]
+    quotation = cue.plan.hook and cue.plan.hook.parent_quotation
+    if quotation and quotation.parent in (other.id, other.plan.theme_id):
+        found.append((quotation.notes or 0, ("hook", "parent_quotation")))
+    return max(found, key=lambda one: one[0])[1] if found else None
+
+
+def _why_none(cue: Cue, other: Cue) -> str:
+    if _declaration(cue, other) or _declaration(other, cue):
+        return "A declaration joins them, but it licenses nothing until its own fault is mended."
+    for key in ("theme_id", "theme_family"):
+        if (name := getattr(cue.plan, key)) and name == getattr(other.plan, key):
+            return f"Both have the `{key}` {name}, which licenses no notes."
+    return "Neither plan declares the other."

@@ -1,0 +1,74 @@
+"""The finding that the reuse rules share: what two cues have in common, its licence, and the ways out."""
+
+from plangate.finding import Finding, Material
+from plangate.match.types import Passage
+from plangate.melody.notes import note_names
+from plangate.reprise import Reprise
+from plangate.rules.aligned import aligned
+from plangate.rules.declaring import licence_remark, ways_out
+from plangate.wording import count, interval, listed
+
+
+def is_literal(passage: Passage) -> bool:
+    return not passage.changes and passage.form == "prime"
+
+
+def reuse_finding(rule: str, reprise: Reprise, shares: str) -> Finding:
+    """`shares` stands between the two ids, as in "shares 6 notes with"."""
+    cue, other, passage, verdict, crowd = reprise
+    here, there = reprise.here, reprise.there
+    location, related = here.location, there.location
+    shift, ratio = reprise.transposition, reprise.time_ratio
+    others = f" and {count(crowd, 'other cue')}" if crowd else ""
+    message = f"{cue.id} {shares} {other.id}{others} ({manner(reprise)}); {licensed(verdict.licensed_notes)}"
+    fix, paste = ways_out(cue, other, reprise.size, verdict)
+    typed = not (here.melody.parts or there.melody.parts)
+    details = {
+        "shared_notes": reprise.size,
+        "licensed_notes": verdict.licensed_notes,
+        "licence": verdict.licence.kind,
+        **({} if passage.excess is None else {"excess": round(passage.excess, 3)}),
+        **({} if passage.rarity is None else {"rarity": float(f"{passage.rarity:.2g}")}),
+        "transposition": shift,
+        "time_ratio": ratio,
+        "form": passage.form,
+        "changes": passage.changes,
+        **({"crowd": crowd} if crowd else {}),
+    }
+    return Finding(
+        rule,
+        message,
+        location,
+        (cue.id, other.id),
+        fix,
+        related=related,
+        remarks=(*evidence_remarks(passage), licence_remark(cue, other, reprise.size, verdict)),
+        aligned=()
+        if typed and is_literal(passage)
+        else aligned(passage, here.melody, there.melody, (cue.id, other.id)),
+        paste=paste,
+        details=details,
+        material=Material(
+            (cue.id, other.id), "notes", (note_names(here.stretch), note_names(there.stretch)), bool(crowd)
+        ),
+        reprise=reprise,
+    )
+
+
+def licensed(notes: int) -> str:
+    return f"{notes:,} licensed" if notes else "none licensed"
+
+
+def manner(reprise: Reprise) -> str:
+    ratio = reprise.time_ratio
+    return interval(reprise.transposition) + (f", note values x{ratio:g}" if ratio not in (None, 1) else "")
+
+
+def evidence_remarks(passage: Passage) -> list[str]:
+    remarks = [f"Changes: {listed(passage.changes)}."] if passage.changes else []
+    if passage.excess is not None:
+        remarks.append(f"The run is {passage.excess:+.2f} intervals past chance.")
+    elif passage.rarity is not None:
+        odds = "over a billion" if passage.rarity > 1e9 else f"about {float(f'{passage.rarity:.1g}'):,.0f}"
+        remarks.append(f"Unrelated tunes share this much once in {odds} pairs.")
+    return remarks
