@@ -60,7 +60,7 @@ def test_a_chance_word_in_the_next_line_leaves_a_copy_exact(song, catalogue_of):
 
 
 def test_a_plain_line_has_only_medium_confidence(song, catalogue_of):
-    line = "We left the door open all winter"
+    line = "Somebody told me to wait for you"
     [hit] = find(song(around(line)), catalogue_of(line))
     assert hit.confidence == "medium"
 
@@ -80,7 +80,7 @@ def test_neighbouring_lines_merge_and_a_chorus_is_told_once(song, catalogue_of):
         "Oh oh oh yeah yeah la la la la",
         "And I want you to know that I love you",
         "Baby, baby, baby, baby, baby, baby",
-        "Je ne sais pas",
+        "No puedo vivir sin ti",
         "我爱你",
     ],
 )

@@ -13,8 +13,8 @@ from plangate.lyrics.passages import Pair, Search
 from plangate.lyrics.read import Lyrics
 from plangate.lyrics.words import Word
 
-MEDIUM_BITS = 39.5
-HIGH = Evidence(bits=54.0, general=44.0)
+MEDIUM_BITS = 38.5
+HIGH = Evidence(bits=54.0, general=48.0)
 # Each doubling of the catalogue past this size doubles the chances of an accident, and asks for a bit more.
 BASE_WORDS = 25_000
 _STRAY_WORDS = 2

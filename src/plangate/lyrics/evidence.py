@@ -18,6 +18,8 @@ MOST_CHANGES = 2
 _STOCK_BITS = 33.0
 _STOCK_BITS_PER_CHANGE = 3.5
 _STOCK_FRAGMENT_BITS = 42.0
+# Stock phrases strung together are still stock, up to the length of two lines.
+_STOCK_BITS_PER_EXTRA_WORD = 2.0
 FEWEST_BITS = _STOCK_BITS - MOST_CHANGES * _STOCK_BITS_PER_CHANGE
 _WORD_BITS = 4.0
 _MOST_WORDS_CREDITED = 8
@@ -68,7 +70,8 @@ def _weigh(reading: Reading, search: Search) -> Evidence:
         places = [pair.here for _, pair in members]
         runs.append(range(places[0], places[-1] + 1))
     general = search.general.of_passage(runs)
-    if general < reading.stock_bits:
+    extra_words = min(max(len(reading.pairs) - _FULL_LINE, 0), _FULL_LINE)
+    if general < reading.stock_bits + _STOCK_BITS_PER_EXTRA_WORD * extra_words:
         return Evidence(0.0, 0.0)
     rarity = general - _FORMULA_WEIGHT * (general - search.local.of_passage(runs))
     credit = _WORD_BITS * min(len(reading.pairs), _MOST_WORDS_CREDITED)

@@ -24,7 +24,7 @@ from plangate.lyrics.rarity import in_language, is_english
 from plangate.lyrics.read import Lyrics
 from plangate.lyrics.words import Word, fold
 
-FEWEST_POINTS = 1.0
+FEWEST_POINTS = 1.25
 _SEQUEL_POINTS = 4.0
 _CANDIDATES = 10
 _MOST_WORDS_CREDITED = 12
@@ -135,12 +135,14 @@ class Paraphraser:
 
 @functools.lru_cache(maxsize=256)
 def _lines_of(lyrics: Lyrics) -> list[Line]:
-    lines = (list(words) for _, words in groupby(lyrics.words(), lambda word: word.line))
-    return [
-        Line(words, [_MODERN.get(word.key, lyrics.text[word.start : word.end].lower()) for word in words])
-        for words in lines
-        if len(words) >= FEWEST_WORDS
-    ]
+    """Each line once: a repeat is no further evidence."""
+    lines: dict[tuple[str, ...], Line] = {}
+    for _, members in groupby(lyrics.words(), lambda word: word.line):
+        words = list(members)
+        if len(words) >= FEWEST_WORDS:
+            spoken = [_MODERN.get(word.key, lyrics.text[word.start : word.end].lower()) for word in words]
+            lines.setdefault(tuple(word.key for word in words), Line(words, spoken))
+    return list(lines.values())
 
 
 def _points(ours: Meaning, theirs: Meaning) -> float:
