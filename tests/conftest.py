@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from plangate.cli import main
+from tests.plans import files
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
@@ -53,3 +54,14 @@ def write(tmp_path):
             path.write_bytes(content if isinstance(content, bytes) else content.encode())
 
     return make
+
+
+@pytest.fixture
+def check(cli, write):
+    """Writes plans into plans/, and checks that folder with JSON output."""
+
+    def run(*plans, arguments=("plans",)):
+        write(files(*plans))
+        return cli("check", *arguments, "--format", "json")
+
+    return run

@@ -5,8 +5,9 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Literal, NamedTuple
 
+from plangate.boundary import Boundary, repository_of
 from plangate.errors import PlangateError, UnreadableError
-from plangate.files import MIB, read_text, shown
+from plangate.files import MIB, absolute, read_text, shown
 from plangate.match.constants import DEFAULT, Thresholds
 
 Level = Literal["error", "warning", "off"]
@@ -47,6 +48,8 @@ def load_config(file: Path) -> Config:
 
 def _read(file: Path, *, required: bool) -> Config | None:
     try:
+        if file.is_symlink() and repository_of(absolute(file).parent):
+            Boundary(absolute(file).parent).require(file, text=True)
         text = read_text(file, MIB)
     except UnreadableError as error:
         raise PlangateError(f"{shown(file)} can't be read: {error}") from None

@@ -43,7 +43,7 @@ class Reprise(NamedTuple):
     passage: Passage
     verdict: Verdict
     crowd: int = 0
-    """How many more cues share these notes with `cue`, where there are too many to report each."""
+    """How many partners this stands for, where `cue` has too many to report each; else 0."""
 
     @property
     def here(self) -> Side:

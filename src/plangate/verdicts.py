@@ -72,8 +72,8 @@ def thinned(reprises: Iterable[Reprise], seniors: list[Cue]) -> list[Reprise]:
     rank = {cue: at for at, cue in enumerate(seniors)}
     kept = []
     for (cue, *_), some in alike.items():
-        if partners[cue] > CROWD and len(some) > 1:
-            kept.append(min(some, key=lambda reprise: rank[reprise.other])._replace(crowd=len(some) - 1))
+        if partners[cue] > CROWD:
+            kept.append(min(some, key=lambda reprise: rank[reprise.other])._replace(crowd=len(some)))
         else:
             kept += some
     return kept

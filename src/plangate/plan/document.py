@@ -5,7 +5,6 @@ without recursion, which lets the limits refuse a file before it costs anything.
 """
 
 import functools
-import json
 import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -222,4 +221,5 @@ places_in = functools.lru_cache(maxsize=16_384)(Places)
 def scalar(text: str) -> str:
     """Text as a YAML value that any loader reads back as that text."""
     word = re.fullmatch(r"[^\W\d][\w.-]*", text) and not re.fullmatch(_KEYWORDS, text.lower())
-    return text if word else json.dumps(text, ensure_ascii=not text.isprintable())
+    escaped = ("\\" * (c in '"\\') + c if c.isprintable() else f"\\U{ord(c):08X}" for c in text)
+    return text if word else f'"{"".join(escaped)}"'

@@ -19,7 +19,7 @@ def reuse_finding(rule: str, reprise: Reprise, shares: str) -> Finding:
     here, there = reprise.here, reprise.there
     location, related = here.location, there.location
     shift, ratio = reprise.transposition, reprise.time_ratio
-    others = f" and {count(crowd, 'other cue')}" if crowd else ""
+    others = f" and {count(crowd - 1, 'other cue')}" if crowd > 1 else ""
     message = f"{cue.id} {shares} {other.id}{others} ({manner(reprise)}); {licensed(verdict.licensed_notes)}"
     fix, paste = ways_out(cue, other, reprise.size, verdict)
     typed = not (here.melody.parts or there.melody.parts)
