@@ -15,9 +15,14 @@ from plangate import cache
 from plangate.audio.read import Floats, digest
 
 
+def hann(size: int) -> Floats:
+    """A window under which a full-scale sine reads 1."""
+    return (np.hanning(size + 1)[:-1] * 4 / size).astype(np.float32)
+
+
 def magnitudes(blocks: Iterable[Floats], size: int, hop: int) -> Iterator[Floats]:
-    """Yield runs of Hann-windowed frames. Frame i is centred on sample i * hop; a full-scale sine reads 1."""
-    window = (np.hanning(size + 1)[:-1] * 4 / size).astype(np.float32)
+    """Yield runs of Hann-windowed frames. Frame i is centred on sample i * hop."""
+    window = hann(size)
     pending = margin = np.zeros(size // 2, np.float32)
     for block in itertools.chain(blocks, [margin]):
         pending = np.concatenate([pending, block])

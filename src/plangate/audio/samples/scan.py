@@ -1,7 +1,7 @@
 """The first pass: slide each block of a track along a reference, under each likely change, to get leads.
 
 A narrow-band view hears quiet samples, but only at the exact pitch it tries, so it tries the usual changes.
-A broad-band view forgives a pitch that is slightly off, costs less, and covers the changes between and beyond.
+A broad-band view forgives a pitch that is slightly off, costs less, and covers those between and beyond.
 Blocks are correlated through a short Fourier transform along time, which makes the work one matrix product.
 """
 
@@ -16,7 +16,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from plangate.audio.read import Floats, stream
-from plangate.audio.samples.texture import texture
+from plangate.audio.samples.texture import LARGEST_CELL, texture
 from plangate.audio.spectrum import cached, magnitudes, triangular_bands
 
 RATE = 8000
@@ -27,9 +27,9 @@ _BLOCK = 16
 _TRANSFORM = 64
 _STRIDE = _TRANSFORM - _BLOCK
 _LONGEST_CHAIN = 3
-_STEPS_PER_UNIT = 16  # a reference's texture is kept as bytes
+_STEPS_PER_UNIT = 127 // LARGEST_CELL  # a reference's texture is kept as bytes
 _TRACK_PIECE = 90 * FRAME_RATE
-_REFERENCE_PIECE = 400 * FRAME_RATE
+_REFERENCE_PIECE = 200 * FRAME_RATE
 _OVERLAP = 6 * FRAME_RATE
 
 
@@ -69,8 +69,8 @@ _NARROW = View(
     narrowest=4.5,
     width=0.009,
     highest=2800,
-    pitch_doubt=0,
-    threshold=7,
+    pitch_doubt=0.005,
+    threshold=6,
     warps=(
         Warp(1, 1),
         *(Warp(1, tempo) for tempo in _TEMPOS),
@@ -82,7 +82,7 @@ _BROAD = View(
     narrowest=9,
     width=0.024,
     highest=2400,
-    pitch_doubt=0.01,
+    pitch_doubt=0.013,
     threshold=7,
     warps=(
         *(Warp(1, tempo) for tempo in (0.8, 0.85, 1.16, 1.23)),
@@ -94,12 +94,12 @@ _BROAD = View(
 _VIEWS = (_NARROW, _BROAD)
 
 
-class Piece(NamedTuple):
+class _Piece(NamedTuple):
     first: int
     frames: Floats
 
 
-class _Blocks(NamedTuple):
+class Blocks(NamedTuple):
     """A piece of track in one view: each warp's blocks, one after another, transformed along time."""
 
     spectra: NDArray[np.complex64]  # frequency, block, band
@@ -112,13 +112,13 @@ def reference_texture(path: Path) -> NDArray[np.int8]:
     return cached(path, "sample-texture", _reference_texture)
 
 
-def track_pieces(path: Path) -> Iterator[list[_Blocks]]:
+def track_pieces(path: Path) -> Iterator[list[Blocks]]:
     # Frames come twice as often as a reference's, so that a change of tempo can pick between them.
     for piece in _pieces(magnitudes(stream(path, RATE), _SIZE, _HOP // 2), 2 * _TRACK_PIECE, 2 * _OVERLAP):
         yield [_blocks(piece, view) for view in _VIEWS]
 
 
-def leads(piece: list[_Blocks], reference: NDArray[np.int8]) -> Iterator[Lead]:
+def leads(piece: list[Blocks], reference: NDArray[np.int8]) -> Iterator[Lead]:
     edges = np.cumsum([len(_centres(view)) for view in _VIEWS])
     for view, blocks, bands in zip(_VIEWS, piece, np.hsplit(reference, edges[:-1]), strict=True):
         for first in range(0, max(len(bands) - _OVERLAP, 1), _REFERENCE_PIECE - _OVERLAP):
@@ -126,15 +126,15 @@ def leads(piece: list[_Blocks], reference: NDArray[np.int8]) -> Iterator[Lead]:
             yield from _chains(scores, blocks, view, first - _BLOCK)
 
 
-def _pieces(runs: Iterable[Floats], length: int, overlap: int) -> Iterator[Piece]:
+def _pieces(runs: Iterable[Floats], length: int, overlap: int) -> Iterator[_Piece]:
     first, pending = 0, []
     for run in runs:
         pending.append(run)
         if sum(map(len, pending)) > length + overlap:
             frames = np.concatenate(pending)
-            yield Piece(first, frames[:length])
+            yield _Piece(first, frames[:length])
             first, pending = first + length - overlap, [frames[length - overlap :]]
-    yield Piece(first, np.concatenate(pending))
+    yield _Piece(first, np.concatenate(pending))
 
 
 @functools.cache
@@ -154,14 +154,16 @@ def _banded(frames: Floats, view: View, pitch: float) -> Floats:
 def _reference_texture(path: Path) -> NDArray[np.int8]:
     parts: list[NDArray[np.int8]] = []
     for piece in _pieces(magnitudes(stream(path, RATE), _SIZE, _HOP), _TRACK_PIECE, _OVERLAP):
-        cells = np.hstack([texture(_banded(piece.frames, view, 1), FRAME_RATE, mixed=False) for view in _VIEWS])
+        cells = np.hstack(
+            [texture(_banded(piece.frames, view, 1), FRAME_RATE, mixed=False) for view in _VIEWS]
+        )
         if parts:
             parts[-1], cells = parts[-1][: -_OVERLAP // 2], cells[_OVERLAP // 2 :]
-        parts.append(np.rint(cells * _STEPS_PER_UNIT).clip(-127, 127).astype(np.int8))
+        parts.append(np.rint(cells * _STEPS_PER_UNIT).astype(np.int8))
     return np.concatenate(parts)
 
 
-def _blocks(piece: Piece, view: View) -> _Blocks:
+def _blocks(piece: _Piece, view: View) -> Blocks:
     banded = {pitch: _banded(piece.frames, view, pitch) for pitch in {warp.pitch for warp in view.warps}}
     blocks, starts, warps = [], [], []
     for index, warp in enumerate(view.warps):
@@ -176,10 +178,10 @@ def _blocks(piece: Piece, view: View) -> _Blocks:
             starts.append((piece.first + picks[0]) / 2 + np.arange(count) * _BLOCK / warp.tempo)
             warps.append(np.full(count, index))
     spectra = scipy.fft.rfft(np.concatenate(blocks).swapaxes(0, 1), _TRANSFORM, axis=0)
-    return _Blocks(np.conj(spectra, out=spectra), np.concatenate(starts) / FRAME_RATE, np.concatenate(warps))
+    return Blocks(np.conj(spectra, out=spectra), np.concatenate(starts) / FRAME_RATE, np.concatenate(warps))
 
 
-def _correlate(blocks: _Blocks, bands: NDArray[np.int8]) -> Floats:
+def _correlate(blocks: Blocks, bands: NDArray[np.int8]) -> Floats:
     """Score each block at each frame of the reference, from one block before its start."""
     cells = np.pad(bands, ((_BLOCK, _TRANSFORM + _STRIDE), (0, 0))).astype(np.float32)
     cells /= _STEPS_PER_UNIT * np.sqrt(_BLOCK * bands.shape[1], dtype=np.float32)
@@ -197,14 +199,17 @@ def _inverse_transform() -> Floats:
     return np.fft.irfft(np.vstack([units, 1j * units]))[:, :_STRIDE].astype(np.float32)
 
 
-def _chains(scores: Floats, blocks: _Blocks, view: View, first: int) -> Iterator[Lead]:
+def _chains(scores: Floats, blocks: Blocks, view: View, first: int) -> Iterator[Lead]:
     """Sum runs of blocks that follow each other in both recordings, and keep each run's best place."""
+    # Some blocks, such as a lone chord, resemble much of any recording, so they must stand higher.
+    deviations = scores[:, ::3].std(axis=1).clip(0.8, 3)
     sums = scores
     for length in range(1, _LONGEST_CHAIN + 1):
         if length > 1:
             sums = sums[:-1, :-_BLOCK] + scores[length - 1 :, (length - 1) * _BLOCK :]
         places = sums.argmax(axis=1)
-        strengths = sums[np.arange(len(sums)), places] / np.sqrt(length) / view.threshold
+        spreads = np.sqrt(np.convolve(deviations, np.ones(length), "valid"))
+        strengths = sums[np.arange(len(sums)), places] / spreads / view.threshold
         for row in np.flatnonzero(strengths >= 1):
             warp, start = view.warps[blocks.warps[row]], float(blocks.starts[row])
             end = start + length * _BLOCK / FRAME_RATE / warp.tempo
