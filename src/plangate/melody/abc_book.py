@@ -13,9 +13,11 @@ from plangate.errors import UnreadableError
 from plangate.melody import abc_fields
 from plangate.melody.abc_voice import Settings, Voice, length
 from plangate.melody.repeats import WrittenBar, perform, sign_named
-from plangate.melody.sheet import MAX_NOTES, MAX_PARTS, Part, Sheet, printable, require_at_most
+from plangate.melody.sheet import MAX_LINES, MAX_NOTES, MAX_PARTS, Part, Sheet, printable, require_at_most
 
 _MAX_LINE = 100_000
+_MAX_TUNE = 2_000_000
+_MAX_TUNES = 50_000
 _FIELD = re.compile(r"([A-Za-z+]):(?![|:])\s*(.*)")
 _NOTE = r"(\^\^|__|[_^=])?([A-Ga-g])([,']*)([\d/]*)"
 _CHORD_NOTE = re.compile(rf"{_NOTE}(-?)")
@@ -52,9 +54,11 @@ class TuneText(NamedTuple):
 
 @functools.lru_cache(maxsize=1)  # A book may have a plan for each of its tunes.
 def split(data: bytes) -> list[TuneText]:
+    require_at_most(max(data.count(b"\n"), data.count(b"\r")), MAX_LINES, "lines")
     # Only titles and words can be anything but ASCII, and old books have them in any encoding.
     lines = [line.strip() for line in re.split(r"\r\n?|\n", data.decode("utf-8-sig", "replace"))]
     starts = [at for at, line in enumerate(lines) if line.startswith("X:")] or [0]
+    require_at_most(len(starts), _MAX_TUNES, "tunes")
     defaults = [line for line in lines[: starts[0]] if line.startswith(("L:", "M:", "I:", "%%prop"))][-20:]
     tunes = []
     for position, (start, end) in enumerate(zip(starts, [*starts[1:], len(lines)], strict=True), 1):
@@ -73,6 +77,7 @@ def split(data: bytes) -> list[TuneText]:
 
 
 def read(tune: TuneText) -> Sheet:
+    require_at_most(sum(map(len, tune.lines)), _MAX_TUNE, "characters in a tune")
     reader = _Reader()
     for number, line in enumerate([*tune.defaults, *tune.lines], tune.first_line - len(tune.defaults)):
         try:

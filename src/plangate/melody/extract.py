@@ -8,6 +8,7 @@ from plangate.errors import UnreadableError
 from plangate.melody.lines import Line, Passage, lines
 from plangate.melody.sheet import BEAT, Note, Part, Sheet
 from plangate.melody.types import Melody, Score
+from plangate.wording import listed
 
 _CHOICES_SHOWN = 40
 
@@ -49,12 +50,10 @@ def _chosen(found: list[Line], parts: list[Part], wanted: str | int) -> list[Lin
     chosen = [line for line in found if line.part in numbers]
     chosen = chosen or [line for line in found if _plain(line.name) == text]
     if not chosen:
-        choices = ", ".join(
-            f"{n} ({parts[n - 1].name})" if parts[n - 1].name else str(n)
-            for n in list(names)[:_CHOICES_SHOWN]
+        choices = [f"{n} ({part.name})" if part.name else str(n) for n, part in enumerate(parts, 1)]
+        raise UnreadableError(
+            f"it has no pitched part {wanted!r}; choose {listed(choices, 'or', _CHOICES_SHOWN)}", key="part"
         )
-        more = f" and {len(names) - _CHOICES_SHOWN} more" if len(names) > _CHOICES_SHOWN else ""
-        raise UnreadableError(f"it has no pitched part {wanted!r}; choose from {choices}{more}", key="part")
     return chosen
 
 

@@ -12,6 +12,7 @@ from plangate.melody.repeats import WrittenBar, perform
 from plangate.melody.sheet import (
     BEAT,
     MAX_BARS,
+    MAX_LINES,
     MAX_NOTES,
     MAX_PARTS,
     Note,
@@ -47,7 +48,9 @@ class _Spine:
 def read(data: bytes) -> Sheet:
     reader = _Reader()
     # Only comments and words can be anything but ASCII, and old files have them in any encoding.
-    for number, line in enumerate(data.decode("utf-8-sig", "replace").splitlines(), 1):
+    lines = data.decode("utf-8-sig", "replace").splitlines()
+    require_at_most(len(lines), MAX_LINES, "lines")
+    for number, line in enumerate(lines, 1):
         if line.strip() and not line.startswith("!"):
             try:
                 reader.row(re.split(r"\t+", line.strip()))
@@ -104,6 +107,9 @@ class _Reader:
             self._notes(tokens)
 
     def _interpretations(self, tokens: list[str]) -> None:
+        exchanged = [at for at, token in enumerate(tokens) if token == "*x"]
+        for a, b in zip(exchanged[::2], exchanged[1::2], strict=False):
+            self.spines[a], self.spines[b] = self.spines[b], self.spines[a]
         spines: list[_Spine] = []
         for at, (spine, token) in enumerate(zip(self.spines, tokens, strict=True)):
             if token == "**kern":
@@ -114,10 +120,6 @@ class _Reader:
                 spines[-1].busy_until = max(spines[-1].busy_until, spine.busy_until)
             elif token == "*v" and at and tokens[at - 1] == "*v" and tokens[at + 1 : at + 2] != ["*v"]:
                 continue
-            elif token == "*x" and tokens[:at].count("*x") % 2:
-                other = next(i for i, kept in enumerate(spines) if kept is self.spines[tokens.index("*x")])
-                spines.append(spines[other])
-                spines[other] = spine
             elif token != "*-":
                 spines += [spine, *{"*^": [replace(spine)], "*+": [_Spine(None)]}.get(token, [])]
         require_at_most(max(len(spines), len(self.staves)), MAX_PARTS, "spines")

@@ -35,6 +35,8 @@ def read(data: bytes) -> Sheet:
     require_at_most(len(staves), MAX_PARTS, "parts")
     require_at_most(max(map(len, staves.values()), default=0), MAX_BARS, "bars")
     require_at_most(sum(1 for _ in root.iter("note")), _MAX_WRITTEN_NOTES, "written notes and rests")
+    events = sum(len(measure) for measures in staves.values() for measure in measures)
+    require_at_most(events, 3 * _MAX_WRITTEN_NOTES, "notes, rests and marks")
     if len(listed) > len(staves):
         raise UnreadableError("it lists more parts than it holds; export it again")
     try:
@@ -77,7 +79,10 @@ def _part(entry: Element, measures: list[_Measure], bars: list[WrittenBar]) -> P
         for note in measure.notes
     ]
     program = (entry.findtext(".//midi-program") or "").strip()
-    return Part(_name(entry), notes, int(program) - 1 if program.isdecimal() else None)
+    channels = {(channel.text or "").strip() for channel in entry.iter("midi-channel")}
+    return Part(
+        _name(entry), [] if channels == {"10"} else notes, int(program) - 1 if program.isdecimal() else None
+    )
 
 
 class _PartReader:

@@ -10,6 +10,7 @@ from plangate.errors import UnreadableError
 from plangate.melody.sheet import (
     BEAT,
     MAX_BARS,
+    MAX_BEATS,
     MAX_NOTES,
     MAX_PARTS,
     Bar,
@@ -29,6 +30,7 @@ _SIGNS = {
 }
 _SIGN = re.compile("|".join(f"(?P<{sign}>{words})" for sign, words in _SIGNS.items()), re.IGNORECASE)
 _TIE_SLACK = BEAT // 64
+_MAX_PART_BARS = 1_000_000
 
 
 @dataclass(slots=True)
@@ -78,6 +80,8 @@ def perform(parts: list[Part], bars: list[WrittenBar], form: Sequence[str] = ())
     for index in order:
         played.append(Bar(now, bars[index].number, _lead(bars, index)))
         now += bars[index].length
+    require_at_most(now // BEAT, MAX_BEATS, "beats")
+    require_at_most(len(parts) * len(order), _MAX_PART_BARS, "bars in all its parts")
     room, unfolded = MAX_NOTES, []
     for part in parts:
         notes = _unfold(sorted(part.notes), bars, order, played, room)

@@ -8,6 +8,7 @@ from plangate import cache
 from plangate.errors import UnreadableError
 from plangate.files import MIB, read_bytes
 from plangate.melody.types import Melody, Score
+from plangate.wording import listed
 
 if TYPE_CHECKING:
     from plangate.melody.abc_book import TuneText
@@ -31,7 +32,7 @@ _FORMATS = {
     ".krn": _Format("kern", 16 * MIB),
 }
 SUFFIXES = tuple(_FORMATS)
-_TUNES_SHOWN = 8
+_MAX_BOOK_NOTES = 5_000_000
 
 
 class Tune(NamedTuple):
@@ -49,7 +50,6 @@ def read_score(
 ) -> Score:
     """The melody and the parts of a score, or an UnreadableError whose `key` names the argument at fault."""
     kind, data = _load(path)
-
     name = cache.key("melody", kind.module, data, repr((part, bars, tune)))
     if (kept := cache.load(name)) is not None:
         return _score(json.loads(kept))
@@ -65,9 +65,12 @@ def read_tunes(path: Path) -> list[Tune]:
     try:
         if _FORMATS.get(path.suffix.lower()) != _ABC:
             return [Tune(None, "", read_score(path))]
-        _, data = _load(path)
+        return _cached_book(_load(path)[1])
     except UnreadableError as error:
         return [Tune(None, "", None, str(error))]
+
+
+def _cached_book(data: bytes) -> list[Tune]:
     name = cache.key("melody", "book", data)
     if (kept := cache.load(name)) is not None:
         return [Tune(n, title, score and _score(score), error) for n, title, score, error in json.loads(kept)]
@@ -108,8 +111,7 @@ def _choose(book: list["TuneText"], number: int | None) -> "TuneText":
         return chosen[0]
     if chosen and number is not None:
         raise UnreadableError(f"{len(chosen)} of its tunes are X:{number}; number them apart", key="tune")
-    choices = ", ".join(f"{t.number} ({t.title})" if t.title else str(t.number) for t in book[:_TUNES_SHOWN])
-    choices += f" and {len(book) - _TUNES_SHOWN} more" if len(book) > _TUNES_SHOWN else ""
+    choices = listed([f"{t.number} ({t.title})" if t.title else str(t.number) for t in book], "or")
     cause = f"it holds {len(book)} tunes" if number is None else f"it has no tune {number}"
     raise UnreadableError(f"{cause}; set `tune` to one of {choices}", key="tune")
 
@@ -117,14 +119,17 @@ def _choose(book: list["TuneText"], number: int | None) -> "TuneText":
 def _read_book(data: bytes) -> list[Tune]:
     from plangate.melody import abc_book
     from plangate.melody.extract import extract
+    from plangate.melody.sheet import require_at_most
 
-    book, tunes = abc_book.split(data), []
+    book, tunes, notes = abc_book.split(data), [], 0
     for text in book:
         number = text.number if len(book) > 1 else None
         try:
             tunes.append(Tune(number, text.title, extract(abc_book.read(text))))
         except UnreadableError as error:
             tunes.append(Tune(number, text.title, None, str(error)))
+        notes += len(score.melody.pitches) if (score := tunes[-1].score) else 0
+        require_at_most(notes, _MAX_BOOK_NOTES, "notes in a book")
     return tunes
 
 

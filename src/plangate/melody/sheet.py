@@ -11,7 +11,9 @@ BEAT = 20160
 """Ticks in a quarter note. It divides by 64, 9, 5 and 7."""
 MAX_NOTES = 500_000
 MAX_BARS = 50_000
+MAX_BEATS = 16 * MAX_BARS
 MAX_PARTS = 1_000
+MAX_LINES = 1_000_000
 
 
 class Note(NamedTuple):

@@ -1,6 +1,7 @@
 """Open a MusicXML file, plain or compressed, within bounds that no real score comes near."""
 
 import io
+import re
 import zipfile
 import zlib
 from xml.etree import ElementTree
@@ -14,6 +15,7 @@ from plangate.melody.sheet import require_at_most
 MAX_XML_BYTES = 64 * MIB
 _MAX_ELEMENTS = 2_000_000
 _MAX_DEPTH = 50
+_ENDLESS_TAG = re.compile(rb"<[^<]{%d}" % MIB)
 
 
 def open_xml(data: bytes) -> Element:
@@ -45,6 +47,9 @@ def _member(archive: zipfile.ZipFile, name: str) -> bytes:
 
 def _tree(data: bytes) -> Element:
     require_at_most(data.count(b"<") - data.count(b"</"), _MAX_ELEMENTS, "XML elements")
+    require_at_most(data.count(b"="), _MAX_ELEMENTS, "XML attributes")
+    if _ENDLESS_TAG.search(data):
+        raise UnreadableError("one of its XML elements is longer than the limit of 1 MiB; export it again")
     depth = 0
 
     def enter(*_: object) -> None:
