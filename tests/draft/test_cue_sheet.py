@@ -79,7 +79,8 @@ def test_scores_are_found_from_the_sheet_and_give_head_cells(cli, write, cues):
 def test_declarations(cli, write, cues):
     write(
         {
-            "c.tsv": "ID\tHook\tReprise of\tEarned at\tQuoted notes\tWhy\tParent\nA\tC4 G4\tB; C\tn1; n2\t6\tShe: home, #1\tP\n"
+            "c.tsv": "ID\tHook\tReprise of\tEarned at\tQuoted notes\tWhy\tParent\n"
+            "A\tC4 G4\tB; C\tn1; n2\t6\tShe: home, #1\tP\n"
         }
     )
     cli("init", "c.tsv")

@@ -8,9 +8,10 @@ from plangate.plan.validate import validate
 TEXT = st.text(max_size=12) | st.text("aFn0e18.-_ #:'\"\\\n/[{&*!%\u2028é", max_size=8)
 
 
-@given(TEXT.map(str.strip).filter(lambda text: text and text not in ("null", "~")))
+@given(TEXT.map(str.strip).filter(bool))
 @example("08")
 @example("No")
+@example("null")
 @example("1e3")
 @example("a #b")
 def test_any_text_reads_back_as_it_was_typed(text):

@@ -49,7 +49,8 @@ def propose(melody: Melody) -> range | None:
                 stop = start + length
                 own = merit + 2 * breaths[start] + 0.8 * breaths[stop] + _rhythm(gaps[start : stop - 1])
                 if own > most:
-                    best, most = range(start, stop), own
+                    first = next(at for at in starts if gaps[at : at + length - 1] == gaps[start : stop - 1])
+                    best, most = range(first, first + length), own
     return best
 
 
@@ -85,7 +86,7 @@ def _character(shape: tuple[int, ...]) -> float | None:
 
 
 def _lags(shape: tuple[int, ...]) -> range:
-    return range(1, min(len(shape) - 3, (len(shape) + 1) // 2) + 1)
+    return range(1, min(len(shape) - 2, (len(shape) + 1) // 2) + 1)
 
 
 def _is_scale(shape: tuple[int, ...]) -> bool:
