@@ -10,6 +10,7 @@ import io
 import json
 import os
 import re
+import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -34,6 +35,8 @@ CLIPPED_SHARE = 0.005
 _FULL_SCALE = 0.99
 _BLOCK_VALUES = 1 << 18
 _MP3_SLACK = 16_384
+# An MP3 frame borrows bits from those before it, so decoding starts this many samples early.
+_RUN_UP = 16_384
 _UNKNOWN_LENGTH = (1 << 63) - 1
 # What a program that writes a WAV file to a pipe puts in the header, in place of a size.
 _PLACEHOLDER_SIZES = {0x7FFFF000, 0x7FFFFFFF, 0xFFFFFFFF}
@@ -129,9 +132,9 @@ def _excerpt(sound: _Decoder, start: float, end: float, rate: float) -> Floats:
     mono = np.zeros(last - first, np.float32)
     if max(first, 0) < min(last, sound.frames):
         # A file that doesn't state its length refuses a seek past its end.
-        with contextlib.suppress(soundfile.LibsndfileError):
-            sound.seek(max(first, 0))
-            block = sound.read(last - max(first, 0), dtype="float32", always_2d=True)
+        with contextlib.suppress(soundfile.LibsndfileError), _hushed():
+            entry = sound.seek(max(first - _RUN_UP, 0))
+            block = sound.read(last - entry, dtype="float32", always_2d=True)[max(first, 0) - entry :]
             mono[max(-first, 0) :][: len(block)] = _mono(block)
     resampled: Floats = soxr.resample(mono, sound.samplerate, rate)
     return resampled
@@ -152,10 +155,25 @@ def _opened(path: Path) -> Iterator[io.BufferedReader]:
         raise UnreadableError(cause(error)) from None
 
 
+@contextlib.contextmanager
+def _hushed() -> Iterator[None]:
+    """The MP3 decoder prints "error" straight to stderr when it seeks, even in a file with no fault."""
+    if sys.__stderr__ is None:
+        yield
+        return
+    with os.fdopen(os.dup(2), "wb") as saved, Path(os.devnull).open("wb") as sink:
+        try:
+            os.dup2(sink.fileno(), 2)
+            yield
+        finally:
+            os.dup2(saved.fileno(), 2)
+
+
 def _decoder(file: io.BufferedReader) -> _Decoder:
     try:
         # By descriptor, since reads through Python would swallow Ctrl-C and look like the end of the file.
-        return _Decoder(os.dup(file.fileno()))
+        with _hushed():
+            return _Decoder(os.dup(file.fileno()))
     except soundfile.LibsndfileError:
         raise UnreadableError("it is not WAV, FLAC, OGG or MP3 audio, or its header is damaged") from None
 
@@ -174,7 +192,8 @@ def _decode(path: Path) -> Iterator[tuple[Floats, int]]:
 
 def _next_block(sound: _Decoder, frames: int) -> Floats:
     seconds = frames / sound.samplerate
-    if seconds > MAX_HOURS * 3600:
+    stated = sound.frames if sound.frames < _UNKNOWN_LENGTH else 0
+    if max(frames, stated) > MAX_HOURS * 3600 * sound.samplerate:
         raise UnreadableError(f"it is longer than the limit of {MAX_HOURS} hours; split it")
     size = min(_BLOCK_VALUES // sound.channels, 4 * sound.samplerate)
     try:
