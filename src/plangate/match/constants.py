@@ -17,11 +17,19 @@ RUN_RULE_NOTES = 16
 # Wide enough that 0.33 is a triplet, and far narrower than any two written note values are apart.
 RHYTHM_TOLERANCE = 0.05
 
+# A judgement: an aligned passage must be one that unrelated cues share less than once in this many pairs.
+# What that takes at each size is measured, and stands in `frozen`.
+ALIGNMENT_RARITY = 5000.0
+
+# A judgement: under six notes, a shared figure is for the run rule and the same-cell rule to judge.
+FEWEST_ALIGNED_NOTES = 6
+
 
 class Thresholds(NamedTuple):
     """The bars that a passage must clear. A project's `[thresholds]` table sets them by name."""
 
     excess: float = EXCESS_P999
+    rarity: float = ALIGNMENT_RARITY
 
 
 DEFAULT = Thresholds()

@@ -1,12 +1,30 @@
 """What the rest of plangate asks of the engines."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
 
 from plangate.match import run
+from plangate.match.align import Search, align
 from plangate.match.cell import same_cells
-from plangate.match.constants import DEFAULT, Thresholds
-from plangate.match.types import HEAD_CELL, Line, Lines, Passage
+from plangate.match.changes import changes_in
+from plangate.match.constants import DEFAULT, FEWEST_SHARED_NOTES, Thresholds
+from plangate.match.distinct import distinct, spelled
+from plangate.match.notes import Notes
+from plangate.match.pairs import Soundtrack
+from plangate.match.seeds import Meeting
+from plangate.match.types import HEAD_CELL, MELODY, Line, Lines, Passage
+
+# Where a plan has said what to look for, far less evidence will do than where every pair is searched.
+_DECLARED_RARITY = 30.0
+_PLAIN_QUOTATION = 7
+
+
+class _Excerpt(NamedTuple):
+    pitches: Sequence[int]
+    onsets: Sequence[float]
 
 
 def shared_passages(
@@ -16,38 +34,61 @@ def shared_passages(
 
     With `focus`, only the pairs that involve one of those cues.
     """
-    cells = [lines[HEAD_CELL] for lines in cues]
+    if len(cues) < 2:
+        return {}
+    soundtrack = Soundtrack(cues)
+    rank = soundtrack.rank.tolist()
     found: dict[tuple[int, int], list[Passage]] = defaultdict(list)
-    for fired in run.firing_runs(cells, thresholds.excess, focus):
-        found[fired.a, fired.b].append(_whole_run(cells[fired.a], cells[fired.b], fired))
-    for a, b in same_cells(cells, focus):
-        notes = tuple(range(len(cells[a].pitches)))
-        found[a, b].append(Passage(HEAD_CELL, HEAD_CELL, notes, notes, "same-cell"))
-    return {pair: _distinct(cells[pair[0]], passages) for pair, passages in found.items()}
+    for a, b, passage in soundtrack.passages(focus, thresholds.rarity):
+        found[a, b].append(passage)
+    for a, b, passage in _literal_cells([lines[HEAD_CELL] for lines in cues], focus, thresholds.excess):
+        if rank[a] < rank[b]:
+            found[a, b].append(passage)
+        else:
+            found[b, a].append(passage.swapped())
+    shared = {}
+    for (a, b), passages in found.items():
+        named = [_named(passage, cues[a], cues[b]) for passage in distinct(cues[a], cues[b], passages)]
+        shared[min(a, b), max(a, b)] = named if a < b else [passage.swapped() for passage in named]
+    return dict(sorted(shared.items()))
 
 
 def holds(ancestor: Lines, line: Line, notes: Sequence[int]) -> int:
-    """How many of these notes, in a row, are the ancestor's own material."""
-    wanted = _spelled([line.pitches[note] for note in notes])
-    sources = [_spelled(source.pitches) for source in ancestor]
-    longest = 0
-    for start in range(len(wanted)):
-        while start + longest < len(wanted) and any(
-            wanted[start : start + longest + 1] in s for s in sources
-        ):
-            longest += 1
-    return longest + 1 if longest else 0
+    """How many of these notes, in a row, are the ancestor's own material, literal or altered."""
+    literal = _longest_run([line.pitches[note] for note in sorted(notes)], ancestor)
+    if literal == len(notes):
+        return literal
+    low, high = min(notes), max(notes) + 1
+    lines = [_Excerpt(line.pitches[low:high], line.onsets[low:high]), *ancestor]
+    rank = np.arange(len(lines))
+    sizes = [literal if literal >= FEWEST_SHARED_NOTES else 0]
+    for found in align(Notes(lines), Search([Meeting(rank == 0, rank > 0)], rank, _DECLARED_RARITY)):
+        sizes.append(sum(found.notes_a[0] <= note - low <= found.notes_a[-1] for note in notes))
+    return max(sizes)
 
 
 def echoes(a: Lines, b: Lines, notes: int | None) -> bool:
     """Whether cue a holds anything of cue b, given a declared quotation of this many notes. It is lenient."""
-    wanted = min(notes or 5, 5)
-    return any(holds(b, line, range(len(line.pitches))) >= wanted for line in a)
+    for source in b[: MELODY + 1]:
+        enough = max(min(notes or _PLAIN_QUOTATION, _PLAIN_QUOTATION, len(source.pitches)), 1)
+        if _longest_run(source.pitches, a, enough) >= enough:
+            return True
+    return bool(shared_passages([a, b], thresholds=Thresholds(rarity=_DECLARED_RARITY)))
 
 
 def likeness(cues: Sequence[Lines], pairs: Sequence[tuple[int, int]]) -> Sequence[float]:
     """For each pair, a score that is higher the more alike the two cues are."""
     return [found.similarity for found in run.evidence([lines[HEAD_CELL] for lines in cues], pairs)]
+
+
+def _literal_cells(
+    cells: list[Line], focus: Collection[int] | None, excess: float
+) -> Iterator[tuple[int, int, Passage]]:
+    for fired in run.firing_runs(cells, excess, focus):
+        yield fired.a, fired.b, _whole_run(cells[fired.a], cells[fired.b], fired)
+    for a, b in same_cells(cells, focus):
+        notes = tuple(range(len(cells[a].pitches)))
+        yield a, b, Passage(HEAD_CELL, HEAD_CELL, notes, notes, "same-cell")
 
 
 def _whole_run(a: Line, b: Line, fired: run.Run) -> Passage:
@@ -59,16 +100,19 @@ def _whole_run(a: Line, b: Line, fired: run.Run) -> Passage:
     return Passage(HEAD_CELL, HEAD_CELL, notes_a, notes_b, "run", excess=fired.excess)
 
 
-def _distinct(cell: Line, passages: list[Passage]) -> list[Passage]:
-    kept: dict[bytes, Passage] = {}
-    for passage in sorted(
-        passages, key=lambda p: (-len(p.notes_a), p.found_by != "run", p.notes_a, p.notes_b)
-    ):
-        material = _spelled([cell.pitches[note] for note in passage.notes_a])
-        if not any(material in longer for longer in kept):
-            kept[material] = passage
-    return list(kept.values())
+def _named(passage: Passage, a: Lines, b: Lines) -> Passage:
+    if passage.found_by != "alignment":
+        return passage
+    return passage._replace(changes=changes_in(passage, a[passage.line_a], b[passage.line_b]))
 
 
-def _spelled(pitches: Sequence[int]) -> bytes:
-    return bytes(step + 128 for step in run.intervals(pitches))
+def _longest_run(pitches: Sequence[int], lines: Lines, enough: int | None = None) -> int:
+    """The most of these notes in a row that stand in one of the lines, in any key. It stops at `enough`."""
+    wanted, sources = spelled(pitches), [spelled(line.pitches) for line in lines]
+    steps, most = 0, min(enough or len(pitches), len(pitches)) - 1
+    for start in range(len(wanted)):
+        while steps < min(most, len(wanted) - start) and any(
+            wanted[start : start + steps + 1] in s for s in sources
+        ):
+            steps += 1
+    return min(steps + 1, len(pitches))

@@ -34,9 +34,11 @@ class Passage(NamedTuple):
     """How the two differ beyond key and speed, in a musician's words. Empty for a literal copy."""
     form: Literal["prime", "inversion", "retrograde"] = "prime"
     excess: float | None = None
-    """Intervals past chance, where the run rule gave the passage."""
+    """Intervals past chance, where the run rule gave the passage or a part of it."""
     rarity: float | None = None
     """Unrelated cues of this size share as much about once in this many pairs."""
+    spare: int = 0
+    """How many of the notes need no licence: altered ends that may be luck, and repeats of its own opening."""
 
     def swapped(self) -> "Passage":
         return self._replace(
