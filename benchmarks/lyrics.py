@@ -5,6 +5,7 @@
 Hymns are split in two by a hash of the title. Each is screened as it stands, and again with a line of another
 hymn of its split planted in it. Tuning never sees a test hymn, which is screened against all the others.
 Some hymns truly quote others: a clean one shares no whole line of five words or more with a reference.
+A wholly clean one also shares no line that would pass for a plant: six words or more, at most two changed.
 """
 
 import argparse
@@ -19,6 +20,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
+
+import numpy as np
 
 from plangate.lyrics import Catalogue, LyricHit, Lyrics, Paraphraser, find, load_model, parse_lyrics
 from plangate.lyrics.model import SentenceModel
@@ -49,6 +52,7 @@ class Plant(NamedTuple):
     kind: str
     source: Hymn
     text: str
+    length: int = 0  # Of the source's line, in words.
 
 
 def digest(text: str) -> str:
@@ -78,7 +82,7 @@ def plants(host: Hymn, hymns: Sequence[Hymn]) -> Iterator[Plant]:
     long_lines = [(hymn, line) for hymn, line in lines if len(line.split()) >= SHORTEST_PLANT]
     for kind in KINDS:
         for source, line in rng.sample(long_lines, PLANTS_OF_A_KIND):
-            yield Plant(kind, source, alter(line, kind, stock, rng))
+            yield Plant(kind, source, alter(line, kind, stock, rng), len(line.split()))
 
 
 def paraphrase_plants(hymns: Sequence[Hymn]) -> list[Plant]:
@@ -91,15 +95,25 @@ def paraphrase_plants(hymns: Sequence[Hymn]) -> list[Plant]:
     ]
 
 
-def quoting(hymns: Sequence[Hymn]) -> set[str]:
-    """The titles on both sides of each line that stands word for word in another hymn, by plain search."""
-    lines = {hymn.title: list(map(keys_of, hymn.lyrics().text.split("\n"))) for hymn in hymns}
-    texts = {hymn.title: f" {' '.join(keys_of(hymn.lyrics().text))} " for hymn in hymns}
+def quoting(hymns: Sequence[Hymn], shortest: int, changes: int) -> set[str]:
+    """The titles on both sides of each line that stands in another hymn but for `changes` words.
+
+    Found by edit distance to every stretch of every hymn, so that it owes nothing to the search under test.
+    """
+    songs = [keys_of(hymn.lyrics().text) + [""] * (changes + 1) for hymn in hymns]
+    vocabulary, text = np.unique(np.concatenate(songs), return_inverse=True)
+    owners = np.repeat(np.arange(len(songs)), list(map(len, songs)))
+    places = np.arange(len(text) + 1)
     titles = set()
-    for title, own in lines.items():
-        for phrase in (f" {' '.join(keys)} " for keys in own if len(keys) >= SHORTEST_QUOTATION):
-            if others := {other for other, text in texts.items() if other != title and phrase in text}:
-                titles |= {title, *others}
+    for number, hymn in enumerate(hymns):
+        for keys in map(keys_of, hymn.lyrics().text.split("\n")):
+            if len(keys) >= shortest:
+                costs = np.zeros_like(places)
+                for word in vocabulary.searchsorted(keys):
+                    costs = np.append(costs[0] + 1, np.minimum(costs[1:] + 1, costs[:-1] + (text != word)))
+                    costs = np.minimum.accumulate(costs - places) + places
+                if others := set(owners[costs[1:] <= changes].tolist()) - {number}:
+                    titles |= {hymns[other].title for other in (number, *others)}
     return titles
 
 
@@ -121,7 +135,9 @@ def flags(hits: Sequence[LyricHit], songs: str) -> Iterator[tuple[str, bool]]:
 def accuracy(hymns: Sequence[Hymn], split: str, model: SentenceModel | None) -> None:
     hosts = [hymn for hymn in hymns if hymn.split == split]
     searched = hymns if split == "test" else hosts
-    references, unclean = [hymn.lyrics() for hymn in searched], quoting(searched)
+    references = [hymn.lyrics() for hymn in searched]
+    unclean = quoting(searched, SHORTEST_QUOTATION, changes=0)
+    near = quoting(searched, SHORTEST_PLANT, changes=2)
     reworded = paraphrase_plants(hosts) if model else []
     passed: Counter[str] = Counter()
     tried: Counter[str] = Counter()
@@ -132,13 +148,17 @@ def accuracy(hymns: Sequence[Hymn], split: str, model: SentenceModel | None) -> 
         outcomes = list(flags(hits, "all hymns"))
         if host.title not in unclean:
             outcomes += flags(hits, "clean hymns")
+            outcomes += flags(hits, "wholly clean hymns") if host.title not in near else []
             for hit in hits:
                 print(
                     f"{hit.kind}, {hit.confidence}, {hit.score}: {hit.span.text} | {hit.reference_span.text}"
                 )
         for plant in plants(host, hosts):
             found = is_found(plant, host, catalogue)
-            outcomes += [("plants found", found), (f"plants found, {plant.kind}", found)]
+            length = "longer lines" if plant.length > SHORTEST_PLANT else "lines of six words"
+            outcomes += [
+                (f"plants found{group}", found) for group in ("", f", {plant.kind}", f" in {length}")
+            ]
         for plant in reworded:
             if hosts.index(plant.source) == (number + 1) % len(hosts):
                 found = is_found(plant, host, catalogue, paraphraser)
@@ -147,7 +167,7 @@ def accuracy(hymns: Sequence[Hymn], split: str, model: SentenceModel | None) -> 
         passed.update(name for name, outcome in outcomes if outcome)
     print(f"\n{split} split, {len(references) - 1} references")
     for name, count in sorted(tried.items()):
-        print(f"{name:40}{passed[name]:5} of {count:<5}{passed[name] / count:7.1%}")
+        print(f"{name:46}{passed[name]:5} of {count:<5}{passed[name] / count:7.1%}")
 
 
 def babble(hymns: Sequence[Hymn], count: int) -> Iterator[Lyrics]:

@@ -4,7 +4,7 @@ A passage is weighed whole, and again for each line of either song that it cover
 changed, since chance seldom gives a line from end to end. The strongest reading counts. Line breaks only
 add evidence: a line that either song breaks elsewhere is still found.
 
-The weights were set on the tuning split of `benchmarks.lyrics`.
+`benchmarks.lyrics` measures any change to the weights.
 """
 
 from collections.abc import Iterator, Sequence
@@ -25,6 +25,8 @@ _WORD_BITS = 4.0
 _MOST_WORDS_CREDITED = 8
 _FRAGMENT_BITS = 26.0
 _LOOSE_END_BITS = 16.0
+# Four common words out of six are what unrelated songs of one genre share.
+_CHANGE_BITS = 2.25
 # Short lines meet by chance far more often, and pay for each word that they lack.
 _FULL_LINE = 6
 _SHORT_LINE_BITS = 6.0
@@ -96,5 +98,5 @@ def _whole_lines(pairs: Sequence[Pair], here: Lines, there: Lines) -> Iterator[R
             # A line's end counts as changed, not as missing, where the other song's line ends there too.
             agree = changed == 0 or inner + sum(end.changes for end in ends) <= MOST_CHANGES
             lacking = max(_FULL_LINE - min(len(line), len(facing)), 0)
-            cost = _SHORT_LINE_BITS * lacking + (0.0 if agree else _LOOSE_END_BITS)
+            cost = _CHANGE_BITS * changed + _SHORT_LINE_BITS * lacking + (0.0 if agree else _LOOSE_END_BITS)
             yield Reading(held, cost, _STOCK_BITS - _STOCK_BITS_PER_CHANGE * changed)
