@@ -86,11 +86,11 @@ def plants(host: Hymn, hymns: Sequence[Hymn]) -> Iterator[Plant]:
 
 
 def paraphrase_plants(hymns: Sequence[Hymn]) -> list[Plant]:
-    sources = {digest(line): hymn for hymn in hymns for line in hymn.lines}
+    sources = {digest(hymn.title): hymn for hymn in hymns}
     rows = (row.split("\t") for row in PARAPHRASES.read_text("utf-8").splitlines() if not row.startswith("#"))
     return [
         Plant("verses" if " / " in text else "single lines", sources[name], text.replace(" / ", "\n"))
-        for name, text in rows
+        for name, _, text in rows
         if name in sources
     ]
 

@@ -51,6 +51,7 @@ def test_sung_lines_that_look_like_labels_are_kept(song, line):
         ("a.txt", b"gulls\ncaf\xe9", "line 2 is not UTF-8", 2),
         ("a.txt", "gulls".encode("utf-16"), "line 1 is not UTF-8", 1),
         ("a.txt", b"gulls\n\ng\0u\0", "line 3 holds a NUL byte", 3),
+        ("a.txt", b" \n", "it is empty", 1),
         ("a.docx", b"gulls", "must be a .txt or .lrc file", 1),
         pytest.param("a.txt", b"a" * (SIZE_LIMIT + 1), "limit of 1 MiB", 1, id="too large"),
     ],

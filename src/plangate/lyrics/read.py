@@ -62,7 +62,10 @@ class Lyrics(NamedTuple):
 def read_lyrics(path: Path) -> Lyrics:
     if path.suffix.lower() not in SUFFIXES:
         raise UnreadableError(f"lyrics must be a {' or '.join(SUFFIXES)} file; save them as plain text")
-    return parse_lyrics(read_text(path, SIZE_LIMIT), path)
+    text = read_text(path, SIZE_LIMIT)
+    if not text.strip():
+        raise UnreadableError("it is empty; put the lyrics in it, or [instrumental] if there are none")
+    return parse_lyrics(text, path)
 
 
 def parse_lyrics(text: str, path: Path) -> Lyrics:
