@@ -57,4 +57,4 @@ def _read(file: Path, *, required: bool) -> Config | None:
         return None
     from plangate.settings import parse_config
 
-    return parse_config(text, file)
+    return parse_config("\n".join(text.splitlines()).replace("\xa0", " "), file)

@@ -19,7 +19,9 @@ _NOT_SEARCHED = ("node_modules", "site-packages", "__pycache__", "__MACOSX")
 _SIGN_OF_A_PLAN = re.compile(rb'"(cue_?id|head_?cell|hook|melody)"\s*:', re.IGNORECASE)
 
 
-def walk(top: Path, suffixes: Collection[str], boundary: Boundary | None = None) -> Iterator[Path]:
+def walk(
+    top: Path, suffixes: Collection[str], boundary: Boundary | None = None, *, text: bool = True
+) -> Iterator[Path]:
     """The files below a folder with one of these endings, in a fixed order. Hidden names are passed over."""
 
     def refuse(error: OSError) -> None:
@@ -34,7 +36,7 @@ def walk(top: Path, suffixes: Collection[str], boundary: Boundary | None = None)
         seen.add(real)
         if boundary is not None:
             try:
-                boundary.require(folder, text=True)
+                boundary.require(folder, text=text)
             except UnreadableError as error:
                 raise PlangateError(f"the folder {shown(folder)} can't be read: {error}") from None
         folders[:] = sorted(inner for inner in folders if inner[0] != "." and inner not in _NOT_SEARCHED)

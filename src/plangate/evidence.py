@@ -1,17 +1,25 @@
 """What the rules judge. Each kind is worked out when a rule first asks for it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
+from typing import TYPE_CHECKING
 
+from plangate import audio
 from plangate.baseline import read_baseline
+from plangate.clearance.borrowing import Borrowing
+from plangate.clearance.catalogue import Catalogue
 from plangate.licence import Licences
 from plangate.plan.cue import Cue
 from plangate.plan.document import Keys
 from plangate.plan.schema import Reference
+from plangate.presence.types import Presence
 from plangate.project import Progress, Project, quietly
 from plangate.reprise import Reprise
 from plangate.sharing import Shared, shared_between
 from plangate.verdicts import by_seniority, reprises_in, thinned
+
+if TYPE_CHECKING:
+    from plangate.audit import Audit
 
 
 class Evidence:
@@ -20,7 +28,9 @@ class Evidence:
         self.command = command
         self.baseline = read_baseline(None if command == "clear" else project.baseline_file, project.boundary)
         self.notices: list[str] = []
-        self.references_searched: int | None = None
+        self.catalogue = (
+            Catalogue(project.config.catalogue, project.boundary) if project.config.catalogue else None
+        )
         self.progress = progress
         self.licences = Licences(project.cues, project.config.canon)
 
@@ -51,3 +61,29 @@ class Evidence:
     def unlicensed(self) -> list[Reprise]:
         past = (reprise for reprise in self.reprises() if not reprise.verdict.covered)
         return thinned(past, by_seniority(self.project.cues, self.licences))
+
+    @cached_property
+    def borrowed_words(self) -> list[Borrowing]:
+        sung = [cue for cue in self.project.focused if cue.plan.lyrics and cue.is_sound("lyrics")]
+        if self.catalogue is None or not sung:
+            return []
+        from plangate.clearance.words import borrowed_words
+
+        paraphrases = self.project.config.paraphrases
+        return list(
+            borrowed_words(sung, self.catalogue, self.notices, self.progress, paraphrases=paraphrases)
+        )
+
+    @cached_property
+    def audit(self) -> "Audit | None":
+        """What is heard in the renders; None where there are none, so that nothing needs the audio extra."""
+        if not any(cue.plan.render for cue in self.project.cues):
+            return None
+        audio.require()
+        from plangate.audit import Audit
+
+        return Audit(self)
+
+    @property
+    def heard_presence(self) -> Mapping[Cue, Presence]:
+        return self.audit.presence if self.audit else {}

@@ -12,7 +12,7 @@ _GROWN = "The baseline accepts other or fewer notes for these two."
 def run_rules(evidence: Evidence, *, strict: bool = False) -> Outcome:
     project, baseline = evidence.project, evidence.baseline
     findings, accepted = [], []
-    for rule in RULES.values():
+    for rule in sorted(RULES.values(), key=lambda rule: rule.late):
         level = project.config.levels.get(rule.name, rule.default)
         if level == "off" or evidence.command not in rule.commands:
             continue
@@ -31,9 +31,9 @@ def run_rules(evidence: Evidence, *, strict: bool = False) -> Outcome:
         pairs=_pairs(project) if evidence.command != "clear" else 0,
         unmelodic=sum(not cue.plan.melodic and not cue.has_notes for cue in project.focus),
         accepted=tuple(sorted(accepted, key=_place)),
-        references=evidence.references_searched,
+        references=evidence.catalogue and sum(evidence.catalogue.searched.values()),
         strict=strict or project.config.strict,
-        notices=tuple(evidence.notices),
+        notices=tuple(dict.fromkeys(evidence.notices)),
         noun="file" if evidence.command == "clear" else "plan",
     )
     if project.stranded and not outcome.errors and evidence.command == "check":

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -85,7 +86,9 @@ class _Reader:
             nodes = read_canon(file) if file else self._texts("canon")
         except UnreadableError as error:
             self._fail("canon", f"the canon in {self.table['canon']} can't be read: {error}")
-        return nodes or self._fail("canon", "the canon has no nodes; list them, or remove `canon`")
+        return tuple(unicodedata.normalize("NFC", node) for node in nodes) or self._fail(
+            "canon", "the canon has no nodes; list them, or remove `canon`"
+        )
 
     def _levels(self) -> dict[str, Level]:
         levels = {}

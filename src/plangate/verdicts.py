@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from plangate.licence import Licence, Licences, Verdict, judge
 from plangate.match.search import holds
-from plangate.match.types import Passage
+from plangate.match.types import Line, Passage
 from plangate.plan.cue import Cue
 from plangate.project import Project
 from plangate.reprise import Reprise
@@ -21,7 +21,9 @@ def reprises_in(project: Project, licences: Licences, shared: Iterable[Shared]) 
     focus, dependants = project.focus, project.dependants
     urgency = {cue: (cue in focus, cue in project.recent) for cue in project.cues}
     rank = {cue: at for at, cue in enumerate(by_seniority(project.cues, licences))}
-    inheritance = functools.cache(_inherited)
+    inheritance = functools.cache(
+        lambda sources, cue, line, notes: inherited(sources, cue.lines[line], notes)
+    )
 
     def stands_on(cue: Cue, other: Cue) -> bool:
         """The cue that was asked about or has changed; else the one that declares; else the junior."""
@@ -36,7 +38,7 @@ def reprises_in(project: Project, licences: Licences, shared: Iterable[Shared]) 
         swapped = [passage.swapped() for passage in passages]
         judged: dict[tuple[Licence, ...], list[Verdict]] = {}
 
-        def inherited(at: int, licence: Licence, group: Shared = group, of: list[Passage] = passages) -> int:
+        def own(at: int, licence: Licence, group: Shared = group, of: list[Passage] = passages) -> int:
             return max(
                 inheritance(licence.sources, group.a[0], of[at].line_a, of[at].notes_a),
                 inheritance(licence.sources, group.b[0], of[at].line_b, of[at].notes_b),
@@ -47,7 +49,7 @@ def reprises_in(project: Project, licences: Licences, shared: Iterable[Shared]) 
                 continue
             held = licences.between(a, b)
             if held not in judged:
-                judged[held] = judge([len(passage.notes_a) for passage in passages], held, inherited)
+                judged[held] = judge([len(passage.notes_a) for passage in passages], held, own)
             cue, other, oriented = (a, b, passages) if stands_on(a, b) else (b, a, swapped)
             for passage, verdict in zip(oriented, judged[held], strict=True):
                 yield Reprise(cue, other, passage, verdict)
@@ -79,12 +81,12 @@ def thinned(reprises: Iterable[Reprise], seniors: list[Cue]) -> list[Reprise]:
     return kept
 
 
-def _inherited(sources: frozenset[Cue], cue: Cue, line: int, notes: tuple[int, ...]) -> int:
+def inherited(sources: frozenset[Cue], line: Line, notes: tuple[int, ...]) -> int:
     """How many of the notes are the ancestor's. One whose notes can't be read is as one with no plan."""
     if any(source.lost_notes for source in sources):
         return len(notes)
     most = 0
     for source in sources:
         if most < len(notes):
-            most = max(most, holds(source.lines, cue.lines[line], notes))
+            most = max(most, holds(source.lines, line, notes))
     return most

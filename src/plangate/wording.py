@@ -36,4 +36,9 @@ def interval(semitones: int) -> str:
 
 
 def clock(seconds: float) -> str:
-    return f"{int(seconds) // 60}:{int(seconds) % 60:02}"
+    minutes, tenths = divmod(round(max(seconds, 0) * 10), 600)
+    return f"{minutes}:{tenths / 10:04.1f}"
+
+
+def times(start: float, end: float) -> str:
+    return f"{clock(start)}-{clock(end)}"

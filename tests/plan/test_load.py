@@ -9,6 +9,7 @@ from ruamel.yaml import YAML
 
 from plangate.boundary import Boundary
 from plangate.plan.document import parse, scalar
+from plangate.plan.keys import BLOCKS
 from plangate.plan.load import load_text
 from plangate.plan.schema import json_schema
 from tests.plans import ROOT, TUNE
@@ -142,9 +143,7 @@ def test_a_quoted_scalar_reads_back(text):
     assert parse(f"a: {scalar(text)}") == ({"a": text}, [])
 
 
-KEYS = st.sampled_from(
-    ["cue_id", "hook", "head_cell", "durations", "parent_quotation", "parent", "notes", "melody", "score", "part", "bars", "tune", "melodic", "leitmotif_references", "partner", "earned_at", "why", "cleared_uses", "source", "licence", "lyrics", "render", "<<", "other"]
-)
+KEYS = st.sampled_from([*(name for block in BLOCKS.values() for name in block.model_fields), "<<", "other"])
 SCALARS = st.one_of(
     st.none(), st.booleans(), st.integers(-2, 200), st.sampled_from(["C4 D4 r E4", "1/3", "", "A"])
 )

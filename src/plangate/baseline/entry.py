@@ -9,7 +9,7 @@ from plangate.match.run import intervals
 from plangate.melody.notes import parse_note, words
 
 # One passage can pass from one of these rules to another while its notes stay as they were.
-_ONE_FAMILY = ("undeclared-reprise", "same-head-cell", "disguised-reprise")
+_ONE_FAMILY = ("undeclared-reprise", "same-head-cell", "disguised-reprise", "rendered-reprise")
 _SLACK_SECONDS = 1.5
 
 
@@ -24,21 +24,32 @@ class Entry(NamedTuple):
     reason: str = ""
 
     @property
-    def family(self) -> tuple[str, str, str]:
-        return _ONE_FAMILY[0] if self.rule in _ONE_FAMILY else self.rule, self.kind, self.command
+    def family(self) -> tuple[str, str]:
+        return _ONE_FAMILY[0] if self.rule in _ONE_FAMILY else self.rule, self.kind
 
     def covers(self, found: "Entry") -> bool:
         """Whether the finding is this passage or a part of it, in any key."""
-        return all(self.covers_part(found, cue) for cue in found.cues)
-
-    def covers_part(self, found: "Entry", cue: str) -> bool:
         if self.family != found.family:
             return False
-        whole, part = self.content[self.cues.index(cue)], found.content[found.cues.index(cue)]
         if self.kind != "seconds":
-            return comparable(self.kind, part) in comparable(self.kind, whole)
-        (start, end), (first, last) = seconds(whole), seconds(part)
-        return last - first <= end - start + _SLACK_SECONDS
+            return all(self.covers_part(found, cue) for cue in found.cues)
+        spans = [
+            (_seconds(whole), _seconds(part)) for whole, part in zip(self.content, found.content, strict=True)
+        ]
+        # An edit moves a sample along the track, but not along the reference.
+        return all(
+            part[1] - part[0] <= whole[1] - whole[0] + _SLACK_SECONDS for whole, part in spans
+        ) and any(
+            whole[0] - _SLACK_SECONDS <= part[0] and part[1] <= whole[1] + _SLACK_SECONDS
+            for whole, part in spans
+        )
+
+    def covers_part(self, found: "Entry", cue: str) -> bool:
+        """Whether one party's notes or words lie within those accepted. A render has none to compare."""
+        whole, part = self.content[self.cues.index(cue)], found.content[found.cues.index(cue)]
+        return self.family == found.family and (
+            not part or comparable(self.kind, part) in comparable(self.kind, whole)
+        )
 
 
 def entry_for(finding: Finding, command: str) -> Entry:
@@ -69,6 +80,6 @@ def comparable(kind: str, content: str) -> str:
     return f" {' '.join(map(str, items))} "
 
 
-def seconds(content: str) -> tuple[float, float]:
+def _seconds(content: str) -> tuple[float, float]:
     start, end = content.split("-")
     return float(start), float(end)

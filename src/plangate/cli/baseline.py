@@ -16,6 +16,7 @@ from plangate.inert import one_line
 from plangate.project import open_project
 from plangate.report import concise
 from plangate.rules.stale_baseline import stale_entries
+from plangate.subjects import to_hear
 from plangate.wording import count
 
 _MOST_LISTED = 20
@@ -40,7 +41,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     with progress() as tell:
         command = "listen" if arguments.listen else "check"
-        project = open_project(arguments.paths, config_file=arguments.config, progress=tell)
+        if arguments.listen:
+            project = to_hear(arguments.paths, arguments.config, tell)
+        else:
+            project = open_project(arguments.paths, config_file=arguments.config, progress=tell)
         evidence = Evidence(project, command, tell)
         outcome = run_rules(evidence)
     entries, file = set(evidence.baseline.entries), evidence.baseline.file

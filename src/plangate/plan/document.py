@@ -60,8 +60,15 @@ class _Open:
 
 
 def normalised(text: str) -> str:
-    """One kind of line end, so that the parser and an editor count lines alike."""
-    for old, new in (("\r\n", "\n"), ("\r", "\n"), ("\x85", " "), ("\u2028", " "), ("\u2029", " ")):
+    """One kind of line end, so that the parser and an editor count lines alike, and one kind of space."""
+    for old, new in (
+        ("\r\n", "\n"),
+        ("\r", "\n"),
+        ("\x85", " "),
+        ("\u2028", " "),
+        ("\u2029", " "),
+        ("\xa0", " "),
+    ):
         text = text.replace(old, new)
     return text
 
@@ -166,6 +173,8 @@ def _syntax_error(error: Any, text: str) -> NotYamlError:
         fix = "Indent with spaces: YAML does not allow tabs."
     elif re.search(r"^(<{7}|>{7}) ", text, re.MULTILINE):
         fix = "Resolve the merge conflict in this file."
+    elif re.search("^```", text, re.MULTILINE):
+        fix = "Remove the ``` lines: they are Markdown, not YAML."
     elif unclosed and unclosed[0] != "simple key":
         fix = "Close the bracket or quote that opens here. Inside brackets, leave out barlines, and spaces before `#`."
     elif line.count(": ") > 1:

@@ -30,7 +30,15 @@ def load_file(file: Path, boundary: Boundary) -> Cue:
 def load_text(text: str, file: Path, boundary: Boundary, path: str) -> Cue:
     """`file` need not exist: the files that the plan names are found beside it."""
     text = normalised(text)
-    read: Validated = validate(text, _stand_in_id(file))
+    return _load(validate(text, _stand_in_id(file)), text, file, boundary, path)
+
+
+def load_plan(keys: dict[str, object], file: Path, boundary: Boundary) -> Cue:
+    """A file that has no plan, as the cue of one that names it."""
+    return _load(Validated(Plan.model_validate(keys)), "", file, boundary, shown(file))
+
+
+def _load(read: Validated, text: str, file: Path, boundary: Boundary, path: str) -> Cue:
     cue = Cue(read, typed_lines(read.plan), path, file, text)
     _read_score(cue, boundary)
     if cue.plan.lyrics:

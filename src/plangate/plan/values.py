@@ -5,6 +5,7 @@ A ValueError's text is shown to the composer as "cause. Fix".
 
 import functools
 import re
+import unicodedata
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, PlainValidator, WithJsonSchema
@@ -29,6 +30,12 @@ def _optional_text(value: Any) -> str | None:
 
 
 def _optional_name(value: Any) -> str | None:
+    # An accent is one character when typed, but two in a name that was taken from a Mac's file.
+    name = _short_text(value)
+    return name and unicodedata.normalize("NFC", name)
+
+
+def _short_text(value: Any) -> str | None:
     if isinstance(value, list | dict):
         raise ValueError("this must be one name, not a list or keys. Give just one")
     name = _optional_text(value)
@@ -46,7 +53,7 @@ def _name(value: Any) -> str:
 def _file(value: Any) -> str | None:
     if isinstance(value, list | dict) or "\n" in str(value).strip():
         raise ValueError("this must name one file. Give its path, relative to the plan")
-    name = _optional_name(value)
+    name = _short_text(value)
     return name and name.replace("\\", "/")
 
 

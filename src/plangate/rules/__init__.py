@@ -3,14 +3,19 @@
 from plangate.rules import (
     disguised_reprise,
     duplicate_cue,
+    hook_inaudible,
     invalid_plan,
+    rendered_reprise,
     same_head_cell,
     stale_baseline,
     uncited_reference,
+    uncleared_lyric,
+    uncleared_sample,
     undeclared_reprise,
     unearned_reference,
     unknown_node,
     unknown_partner,
+    unreadable_catalogue,
     unused_reference,
 )
 from plangate.rules.rule import Rule
@@ -28,6 +33,11 @@ RULES: dict[str, Rule] = {
         undeclared_reprise,
         same_head_cell,
         disguised_reprise,
+        uncleared_lyric,
+        uncleared_sample,
+        unreadable_catalogue,
+        rendered_reprise,
+        hook_inaudible,
         stale_baseline,
     )
 }

@@ -33,29 +33,37 @@ def ways_out(cue: Cue, other: Cue, size: int, verdict: Verdict) -> tuple[str, st
                 return f"Change the tune, or raise `notes` to {size} at {holder.locate(*keys, 'notes')}.", ""
             if not verdict.licensed_notes:
                 return f"Change the tune, or mend the declaration at {holder.locate(*keys)}.", ""
-    where = f"add this under `{_REFERENCES}` in" if has_references(cue) else "paste this into"
-    fix = f"Change the tune or, if the return is meant, {where} {cue.path} and fill it in:"
-    return fix, reference_block(other.id, size, cue)
+    how, paste = list_item(cue, _REFERENCES, _reference(other.id, size))
+    return f"Change the tune or, if the return is meant, {how}", paste
 
 
-def has_references(cue: Cue) -> bool:
-    return _REFERENCES in cue.plan.model_fields_set
+def reference_block(partner: str, notes: int) -> str:
+    return f"{_REFERENCES}:\n{_item(_reference(partner, notes))}"
 
 
-def reference_block(partner: str, notes: int, cue: Cue | None = None) -> str:
+def list_item(cue: Cue, key: str, lines: list[str]) -> tuple[str, str]:
+    """How to add an item to one of a plan's lists, and the YAML, indented as the list already is."""
+    if key not in cue.plan.model_fields_set:
+        return f"paste this into {cue.path} and fill it in:", f"{key}:\n{_item(lines)}"
+    places = places_in(cue.text)
+    first = places.lines[places.at((key, 0)).value.line - 1]
+    if not first.lstrip().startswith("- "):
+        return f"make `{key}` in {cue.path} a list like this, and fill it in:", f"{key}:\n{_item(lines)}"
+    return f"add this under `{key}` in {cue.path} and fill it in:", _item(lines, first[: first.index("-")])
+
+
+def _item(lines: list[str], indent: str = "  ") -> str:
+    return f"{indent}- " + f"\n{indent}  ".join(lines)
+
+
+def _reference(partner: str, notes: int) -> list[str]:
     """`earned_at` is left empty: a block that passed as it was pasted would let any copy through."""
-    indent, heading = "  ", [f"{_REFERENCES}:"]
-    if cue is not None and has_references(cue):
-        places = places_in(cue.text)
-        first = places.lines[places.at((_REFERENCES, 0)).value.line - 1]
-        indent, heading = first[: first.index("-")] if first.lstrip().startswith("- ") else indent, []
-    item = [
-        f"- partner: {scalar(partner)}",
-        "  earned_at:  # the story node that earns the return",
-        f"  notes: {notes}",
-        "  why:  # where the story calls for it",
+    return [
+        f"partner: {scalar(partner)}",
+        "earned_at:  # the story node that earns the return",
+        f"notes: {notes}",
+        "why:  # where the story calls for it",
     ]
-    return "\n".join([*heading, *(indent + line for line in item)])
 
 
 def _declaration(cue: Cue, other: Cue) -> Keys | None:

@@ -25,4 +25,5 @@ RULE = Rule(
     "A plan, or a file that it names, can't be read or breaks the schema",
     find,
     ("check", "clear", "listen"),
+    late=True,
 )

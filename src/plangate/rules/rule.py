@@ -14,3 +14,5 @@ class Rule(NamedTuple):
     find: Callable[[Evidence], Iterable[Finding]]
     """A finding that it marks as a warning stays one, whatever the rule's severity."""
     commands: tuple[str, ...] = ("check",)
+    late: bool = False
+    """Whether it reports on what the other rules met as they ran."""

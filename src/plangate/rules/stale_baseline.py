@@ -15,7 +15,7 @@ def stale_entries(evidence: Evidence) -> set[Entry]:
     in_view = {cue.id for cue in project.focus} | project.touched
     # A plan that can't be read, or a rule that is off, proves nothing gone.
     doubtful = {cue.id for cue in project.cues if cue.faults}
-    if any(not cue.named for cue in project.cues):
+    if any(not cue.named for cue in project.cues) or (evidence.catalogue and evidence.catalogue.unread):
         return set()
     return {
         entry
@@ -44,4 +44,6 @@ def find(evidence: Evidence) -> Iterator[Finding]:
             yield Finding(RULE.name, message, place, entry.cues, fix)
 
 
-RULE = Rule("stale-baseline", "warning", "A baseline entry matches no finding", find, ("check", "listen"))
+RULE = Rule(
+    "stale-baseline", "warning", "A baseline entry matches no finding", find, ("check", "listen"), late=True
+)

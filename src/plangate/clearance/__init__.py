@@ -1,0 +1,1 @@
+"""Screening cues against a catalogue of references: melodies, lyrics and recordings."""

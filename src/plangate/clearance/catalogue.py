@@ -1,0 +1,84 @@
+"""The user's reference catalogue: its files, their names, and which of them a plan has cleared."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from plangate.boundary import Boundary
+from plangate.discovery import walk
+from plangate.errors import PlangateError, UnreadableError
+from plangate.files import absolute, shown
+from plangate.plan.cue import Cue
+
+
+class Source(NamedTuple):
+    """One reference. `tune` is its number in an ABC book that holds several."""
+
+    file: Path
+    tune: int | None = None
+    title: str = ""
+
+
+class Unread(NamedTuple):
+    """A reference that was not searched."""
+
+    source: Source
+    cause: str
+    line: int = 1
+
+
+class Catalogue:
+    def __init__(self, roots: Sequence[Path], boundary: Boundary) -> None:
+        self.roots, self.boundary = tuple(roots), boundary
+        self.unread: list[Unread] = []
+        self.searched: dict[str, int] = {}
+        """How many references each search has read, by their kind."""
+
+    def files(self, suffixes: Collection[str]) -> list[Path]:
+        """The files with these endings that may be read, in a fixed order."""
+        allowed, endings = [], tuple(suffixes)
+        for file in self._files:
+            if file.name.lower().endswith(endings):
+                try:
+                    self.boundary.require(file, text=False)
+                    allowed.append(file)
+                except UnreadableError as error:
+                    self.unread.append(Unread(Source(file), str(error)))
+        return allowed
+
+    def name(self, source: Source) -> str:
+        """What a plan and a baseline call it: its path within the catalogue, as in `folk/airs.abc#12`."""
+        root = next(root for root in self.roots if source.file.is_relative_to(root))
+        name = source.file.relative_to(root.parent if root == source.file or len(self.roots) > 1 else root)
+        return name.as_posix() + ("" if source.tune is None else f"#{source.tune}")
+
+    def is_cleared(self, cue: Cue, source: Source) -> bool:
+        """Whether the plan names it: by its name, by a path, or by a file name that no other has."""
+        uses = (use for at, use in enumerate(cue.plan.cleared_uses) if cue.is_sound("cleared_uses", at))
+        for use in uses:
+            typed = use.source.replace("\\", "/").removesuffix(f"#{source.tune}")
+            if (
+                typed == self.name(Source(source.file))
+                or (typed == source.file.name and self._namesakes[typed] == 1)
+                or any(absolute(base / typed) == source.file for base in self._bases(cue))
+            ):
+                return True
+        return False
+
+    def _bases(self, cue: Cue) -> list[Path]:
+        return [cue.file.parent, *self.roots, *(root.parent for root in self.roots)]
+
+    @cached_property
+    def _namesakes(self) -> Counter[str]:
+        return Counter(file.name for file in self._files)
+
+    @cached_property
+    def _files(self) -> list[Path]:
+        found: list[Path] = []
+        for root in self.roots:
+            if not root.exists():
+                raise PlangateError(f"the catalogue {shown(root)} does not exist")
+            found += walk(root, ("",), self.boundary, text=False) if root.is_dir() else [root]
+        return list(dict.fromkeys(found))
