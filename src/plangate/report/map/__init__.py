@@ -27,6 +27,7 @@ _SCRIPTS = (
     "player",
     "roll",
     "timeline",
+    "clusters",
     "layout",
     "graph",
     "matrix",

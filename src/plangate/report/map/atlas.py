@@ -69,7 +69,7 @@ def _in_brief(presence: Presence) -> str:
         return "stated once" if presence.statements else "not stated"
     rate = presence.returns_per_minute
     facts = [count(len(presence.returns), "return"), f"{presence.transformed_share:.0%} transformed"]
-    return ", ".join(facts + [f"{rate:.1f} a minute"] if rate else facts)
+    return ", ".join([*facts, f"{rate:.1f} a minute"] if rate else facts)
 
 
 def _problems(outcome: Outcome, cue_at: Mapping[str, int], paths: Paths) -> list[Problem]:

@@ -20,7 +20,7 @@ class Links:
         self._pairs, self._themes, self._comparer = pairs, themes, comparer
         self._numbers: dict[Pair, int] = {}
         self._edges: dict[tuple[int, int], Edge] = {}
-        self._crowds = {reprise: crowd for reprise, crowd in pairs.compared()}
+        self._crowds = dict(pairs.compared())
         self.every: list[Link] = []
         self.returns: dict[str, list[Return]] = defaultdict(list)
         self.statuses: dict[Pair, Status] = {

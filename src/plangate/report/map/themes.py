@@ -43,6 +43,8 @@ class Themes:
         for at, link in enumerate(links):
             if link.status != "declared" and not link.declarations:
                 taken[link.other].append(Return(link.cue, at, None))
+                if self._cues[link.cue].plan.theme_id != self._cues[link.other].plan.theme_id:
+                    taken[link.cue].append(Return(link.other, at, None))
         themes = []
         for name, cues in self.members.items():
             numbers = [self._pairs.number[cue] for cue in cues]

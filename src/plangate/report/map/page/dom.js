@@ -1,5 +1,8 @@
 // Building elements. Strings only ever become text nodes or attribute values, so plan text stays text.
 
+// A card's padding and border, left and right together.
+const CARD_EDGES = 42;
+
 const byId = (id) => document.getElementById(id);
 
 function dress(element, classes, settings, children) {
@@ -29,6 +32,11 @@ const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 // The gate's sentences put names in backticks.
 const prose = (text) => text.split(/`([^`]+)`/).map((piece, at) => (at % 2 ? html("code", piece) : piece));
 
+// A long id may break after an underscore or a dot.
+const breakable = (name) => name.split(/(?<=[_.])/).map((piece) => [piece, html("wbr")]);
+
+const moreButton = (number, onclick) => html("button.more", { onclick }, `Show ${number.toLocaleString("en-GB")} more`);
+
 // A long list shows its start, and the rest on request.
 function folded(selector, items, draw, most = 60) {
   const list = html(selector, items.slice(0, most).map(draw));
@@ -38,7 +46,7 @@ function folded(selector, items, draw, most = 60) {
     list.children[most].querySelector("button")?.focus();
     more.remove();
   };
-  const more = html("button.more", { onclick: unfold }, `Show ${(items.length - most).toLocaleString("en-GB")} more`);
+  const more = moreButton(items.length - most, unfold);
   return [list, more];
 }
 

@@ -86,9 +86,9 @@ function matrixView(room) {
   const cells = html("div.cells", { ...settings, onpointermove: point, onpointerdown: point }, matrixPicture(cues), cursor);
   const longest = Math.max(...cues.map((cue) => nodes[cue].name.length));
   const names = Math.round(Math.min(longest * 8 + 16, room * 0.3, 190));
-  const style = { "--size": size, "--names": `${names}px`, "--room": `${room - 42}px` };
+  const style = { "--size": size, "--names": `${names}px`, "--room": `${room - CARD_EDGES}px` };
   const grid = html("div.matrix", { style }, html("div.corner"), across, down, cells);
-  const large = size * 24 + names > room - 42;
+  const large = size * 24 + names > room - CARD_EDGES;
   const fit = (on) => {
     wholeMatrix = on;
     grid.classList.toggle("whole", on && large);

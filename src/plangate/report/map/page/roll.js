@@ -1,6 +1,6 @@
 // Piano rolls: a thumbnail of a hook, one roll alone, and two rolls aligned on their shared notes.
 
-const ROLL = { margin: 12, names: 20, gap: 34, leastPerNote: 15 };
+const ROLL = { margin: 12, line: 12, gap: 26, leastPerNote: 15 };
 const BLACK_KEYS = [1, 3, 6, 8, 10];
 
 const rollEnd = (roll) => Math.max(...roll.onsets.map((onset, at) => onset + roll.durations[at]));
@@ -23,27 +23,30 @@ function stave(roll, x, top, width, changed = new Set()) {
   const [low, high] = [Math.min(...roll.pitches) - 1, Math.max(...roll.pitches) + 1];
   const step = Math.min(7, 112 / (high - low + 1));
   const y = (pitch) => top + (high - pitch) * step;
-  const height = (high - low + 1) * step + ROLL.names;
+  const floor = y(low) + step;
   const keys = [];
   for (let pitch = low; pitch <= high; pitch++) {
     if (BLACK_KEYS.includes(pitch % 12)) keys.push(svg("rect.key", { y: y(pitch), width, height: step }));
   }
   const [names, labels, thickness] = [roll.names.split(" "), [], Math.max(step + 1, 6)];
-  let written = -Infinity;
+  // Quick notes' names take turns on two lines.
+  const written = [-Infinity];
   const notes = roll.pitches.map((pitch, at) => {
     const [left, right] = [x(roll.onsets[at]), x(roll.onsets[at] + roll.durations[at])];
     const name = names[at].replace("#", "♯").replace("b", "♭");
     const kind = changed.has(at) ? "changed" : roll.marked.includes(at) ? "shared" : "own";
-    if (left >= written && (kind !== "own" || !roll.marked.length)) {
-      labels.push(svg("text", { x: left, y: top + height - 6 }, name));
-      written = left + name.length * 6.5 + 2;
+    const line = [0, 1].find((one) => left >= (written[one] ?? left));
+    if (line !== undefined && (kind !== "own" || !roll.marked.length)) {
+      labels.push(svg("text", { x: left, y: floor + (line + 1) * ROLL.line }, name));
+      written[line] = left + name.length * 6.5 + 3;
     }
     const box = { x: left, y: y(pitch) + (step - thickness) / 2, width: Math.max(right - left - 1.5, 2.5), height: thickness };
     return svg(`rect.note.${kind}`, { ...box, rx: 2.5 }, svg("title", name));
   });
+  const height = floor - top + written.length * ROLL.line + 7;
   const ground = [svg("rect.ground", { y: top, width, height, rx: 8 }), keys];
   const anchor = (at) => [x(roll.onsets[at]) + 1, y(roll.pitches[at]) + step / 2];
-  return { ground, notes, labels, anchor, top, bottom: top + height };
+  return { ground, notes, labels, anchor, top, floor, bottom: top + height };
 }
 
 function picture(label, width, height, ...layers) {
@@ -100,7 +103,7 @@ function alignedRolls(link, comparison, room) {
   const threads = rolls[0].marked.map((note, at) => {
     const [[x1, y1], [x2, y2]] = [upper.anchor(note), lower.anchor(rolls[1].marked[at])];
     const middle = upper.bottom + ROLL.gap / 2;
-    return `M${x1} ${y1}V${upper.bottom - ROLL.names}M${x1} ${upper.bottom}C${x1} ${middle} ${x2} ${middle} ${x2} ${lower.top}V${y2}`;
+    return `M${x1} ${y1}V${upper.floor}M${x1} ${upper.bottom}C${x1} ${middle} ${x2} ${middle} ${x2} ${lower.top}V${y2}`;
   });
   const [first, second] = [atlas.cues[link.other], atlas.cues[link.cue]];
   const tunes = [tune(rolls[0], first.tempo, upper.notes), tune(rolls[1], second.tempo, lower.notes)];
