@@ -47,6 +47,7 @@ def test_sheets_as_spreadsheets_save_them(cli, write, cues, form):
         (",C4 D4,,", "the row has no `cue_id`"),
         ("a,C4 D4,,", "line 2 has this id too"),
         ("B,,,gone.mid", "gone.mid can't be read: there is no such file"),
+        ("B,,," + "x" * 300 + ".mid", "file name too long"),
         ('B,"C4 D4,,', "quotation mark"),
         ("B,C4,D4,E4,F4", "more cells than the header"),
     ],
@@ -88,6 +89,19 @@ def test_declarations(cli, write, cues):
     declared = [(r.partner, r.earned_at, r.notes, r.why) for r in cue.plan.leitmotif_references]
     assert declared == [("B", "n1", 6, "She: home, #1"), ("C", "n2", 6, "She: home, #1")]
     assert cue.quotation.parent == "P"
+
+
+def test_a_column_serves_the_key_that_its_row_gives(cli, write, cues):
+    write({"cues.csv": "id,melody,durations,parent,quoted notes\nA,C4 G4,1 2,P,4\n"})
+    cli("init", "cues.csv")
+    assert (cues()["A"].melody.durations, cues()["A"].quotation.notes) == ((1, 2), 4)
+
+
+def test_a_file_name_keeps_to_what_the_system_can_spell(cli, write, cues, monkeypatch):
+    monkeypatch.setattr("sys.getfilesystemencoding", lambda: "ascii")
+    write({"cues.csv": "id,hook\nCafé,C4 G4\n"})
+    cli("init", "cues.csv")
+    assert cues()["Café"].file.name == "caf.yaml"
 
 
 def test_other_columns_are_kept_as_comments_and_named(cli, write, cues):

@@ -98,6 +98,8 @@ BAD = {
     "limit of 800,000 beats": lambda: musicxml(
         Horn=[f"<forward><duration>{10**12}</duration></forward>" + C]
     ),
+    "impossible duration": lambda: musicxml(Horn=[note("C4", -1) + D]),
+    "an impossible duration": lambda: musicxml(Horn=[C + note("G4", 10**12, "<chord/>")]),
     "malformed": lambda: SCORE.replace("<step>C", "<step>X"),
 }
 

@@ -24,7 +24,7 @@ HEADINGS = {
     "melody": "melody notes, melody, whole melody",
     "melody_durations": "melody durations, melody rhythm",
     "melodic": "melodic",
-    "partner": "partner, partners, leitmotif references, references, reference, reprise of, reprises, quotes",
+    "partner": "partner, partners, leitmotif references, references, reprise of, reprises, quotes",
     "earned_at": "earned at, earned, story node, node",
     "quoted": "quoted notes, notes quoted, reference notes, partner notes",
     "why": "why, reason",

@@ -1,6 +1,7 @@
 """One draft for each row of a cue sheet."""
 
 import functools
+import os
 import re
 from collections import defaultdict
 from pathlib import Path
@@ -63,11 +64,7 @@ class CueSheet:
         fields = {field: cells.pop(at) for field, at in self.columns.items() if at in cells}
         if "cue_id" not in fields:
             return Problem(origin, f"the row has no `{headings[self.columns['cue_id']]}`. Fill it in")
-        for notes, durations in (("head_cell", "durations"), ("melody", "melody_durations")):
-            if durations == "melody_durations" and "head_cell" not in fields and "durations" in fields:
-                fields.setdefault(durations, fields.pop("durations"))
-            if notes in fields and durations in fields:
-                fields[durations] = _with_points(fields[durations], len(words(fields[notes])))
+        _settle(fields)
         cue_id = " ".join(fields.pop("cue_id").split())
         remarks = [f"{headings[at] or f'Column {at + 1}'}: {cell}" for at, cell in cells.items()]
         score = self._score(fields, cue_id)
@@ -79,7 +76,8 @@ class CueSheet:
         """The score that the row names; for a row with no melody, the one that is named after the cue."""
         if "score" in fields:
             named = self._file(fields.pop("score"))
-            beside = [] if named.exists() else self._scores.get(folded(slug(named.stem)), [])
+            # Path.exists raises on a name that is too long.
+            beside = [] if os.path.lexists(named) else self._scores.get(folded(slug(named.stem)), [])
             found = [file for file in beside if file.name == named.name and named.parent == self.file.parent]
             return found[0] if len(found) == 1 else named
         found = (
@@ -108,6 +106,17 @@ def _value(cell: str) -> str:
 def _is_cue(row: Row) -> bool:
     """A lone cell that starts with `# ` is a comment."""
     return not (len(row.cells) == 1 and row.cells[0].startswith("# "))
+
+
+def _settle(fields: dict[str, str]) -> None:
+    """One column may serve two keys. The rest of the row says which."""
+    if "durations" in fields and "melody" in fields and "head_cell" not in fields:
+        fields.setdefault("melody_durations", fields.pop("durations"))
+    if "quoted" in fields and "parent" in fields and "partner" not in fields:
+        fields.setdefault("parent_notes", fields.pop("quoted"))
+    for notes, durations in (("head_cell", "durations"), ("melody", "melody_durations")):
+        if notes in fields and durations in fields:
+            fields[durations] = _with_points(fields[durations], len(words(fields[notes])))
 
 
 def _with_points(durations: str, entries: int) -> str:

@@ -1,5 +1,6 @@
 """Ids and file names that are safe on every system."""
 
+import sys
 import unicodedata
 
 _LONGEST_BYTES = 120
@@ -18,5 +19,6 @@ def folded(name: str) -> str:
 
 
 def file_stem(cue_id: str) -> str:
-    stem = slug(cue_id).lower() or "cue"
+    encoding = sys.getfilesystemencoding()
+    stem = slug(cue_id).lower().encode(encoding, "ignore").decode(encoding) or "cue"
     return f"{stem}_cue" if stem in _DEVICES else stem

@@ -11,6 +11,7 @@ from plangate.errors import UnreadableError
 MOST_ROWS = 20_000
 MOST_COLUMNS = 500
 _SEPARATORS = ",;\t|"
+_BLANK = f"{_SEPARATORS} \n"
 _HEADER_WITHIN = 50
 _LINES_A_ROW = 200
 
@@ -44,6 +45,9 @@ def _rows(lines: list[str], separator: str) -> Iterator[Row]:
     """A stray quotation mark spoils its own row. Read in one go, it would swallow the rows after it."""
     at = 0
     while at < len(lines):
+        if not lines[at].strip(_BLANK):  # A spreadsheet may save a million of these.
+            at += 1
+            continue
         ahead = (lines[line] for line in range(at, min(at + _LINES_A_ROW, len(lines))))
         reader = csv.reader(ahead, delimiter=separator, skipinitialspace=True, strict=True)
         try:

@@ -7,12 +7,17 @@ from fractions import Fraction
 from plangate.melody import Melody
 from plangate.melody.notes import note_name
 from plangate.plan.cue import describe
+from plangate.wording import shortened
 
 SCHEMA_NAME = "plan.schema.json"
 
 _PLAIN = re.compile(r"(?:[^\W\d_]|\.\./)(?:[\w./-]|(?<=\w)#| (?=[^\W_]))*|[1-9][0-9]{0,8}-[0-9]{1,9}")
 _NOT_TEXT = {"y", "n", "yes", "no", "on", "off", "true", "false", "null"}
+_FLAGS = dict.fromkeys(("n", "no", "false", "0"), "false") | dict.fromkeys(
+    ("y", "yes", "true", "1", "x"), "true"
+)
 _NUMBERS = {"notes", "tune", "part"}
+_LONGEST_COMMENT = 1_000
 _SHORTEST_REST = 1
 _LONGEST_BEATS = 1_000
 _HOW_TO_DECLARE = """\
@@ -98,9 +103,7 @@ def _items(cell: str) -> list[str]:
 
 def _value(key: str, text: str) -> str:
     if key == "melodic":
-        return {"n": "false", "no": "false", "false": "false", "0": "false"}.get(text.lower()) or (
-            "true" if text.lower() in ("y", "yes", "true", "1", "x") else _scalar(text)
-        )
+        return _FLAGS.get(text.lower()) or _scalar(text)
     if key == "durations" and re.fullmatch(r"[0-9./ ]+", text):
         return f"[{', '.join(text.split())}]"
     return text if key in _NUMBERS and re.fullmatch(r"[1-9][0-9]{0,8}", text) else _scalar(text)
@@ -115,4 +118,6 @@ def _scalar(text: str) -> str:
 
 
 def _comment(text: str) -> str:
-    return "# " + " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    return "# " + " ".join(
+        "".join(c if c.isprintable() else " " for c in shortened(text, _LONGEST_COMMENT)).split()
+    )

@@ -13,7 +13,17 @@ from music21.musicxml.xmlToM21 import MeasureParser, PartParser
 
 from plangate.errors import UnreadableError
 from plangate.melody.repeats import WrittenBar, passes, perform, sign_named
-from plangate.melody.sheet import BEAT, MAX_BARS, MAX_PARTS, Note, Part, Sheet, printable, require_at_most
+from plangate.melody.sheet import (
+    BEAT,
+    MAX_BARS,
+    MAX_BEATS,
+    MAX_PARTS,
+    Note,
+    Part,
+    Sheet,
+    printable,
+    require_at_most,
+)
 from plangate.melody.xml_file import open_xml
 
 _MAX_WRITTEN_NOTES = 200_000
@@ -154,6 +164,8 @@ class _BarReader(MeasureParser):
             ties = [*written.iterfind("tie"), *written.iterfind("notations/tied")]
             tied = any(tie.get("type") in ("start", "continue") for tie in ties)
             onset = round(self.offsetMeasureNote * BEAT)
+            if onset < 0 or duration > MAX_BEATS * BEAT:
+                raise ValueError("a note has an impossible duration")
             self.notes.append(Note(onset, duration, pitch, staff=int(staff), voice=voice, tied=tied))
         return made
 
