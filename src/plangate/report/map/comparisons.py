@@ -37,7 +37,7 @@ class Comparer:
             remarks.append("This is a warning, not an error.")
         return Comparison(
             status,
-            f"{count(reprise.size, 'shared note')}{_FORMS[reprise.passage.form]}, {manner(reprise)}",
+            f"{count(reprise.size, 'shared note')}{_FORMS[reprise.passage.form]}, {manner(reprise.transposition, reprise.time_ratio)}",
             self._rolls.passage(reprise.here),
             self._rolls.passage(reprise.there),
             reprise.passage.form,

@@ -10,8 +10,10 @@ from plangate.report.map.types import Status
 from plangate.reprise import Reprise
 from plangate.verdicts import by_seniority
 
-FEW = 5
+_FEW = 5
 """A cue that shares one passage with more cues than this is compared with the senior one only."""
+_FEW_FINDINGS = 1_000
+"""Up to this many unlicensed passages, each is compared, however many cues have it."""
 
 Pair = tuple[int, int]
 """Two cues' numbers, the lower first."""
@@ -47,8 +49,9 @@ class Pairs:
         for some in self.reprises.values():
             for reprise in some:
                 alike[*_notes(reprise), self.judged(reprise)[1]].append(reprise)
+        unlicensed = sum(len(some) for some in alike.values() if not some[0].verdict.covered)
         for some in alike.values():
-            if len(some) > FEW:
+            if len(some) > _FEW and (some[0].verdict.covered or unlicensed > _FEW_FINDINGS):
                 yield min(some, key=lambda reprise: self.rank[reprise.other]), len(some) - 1
             else:
                 yield from ((reprise, 0) for reprise in some)

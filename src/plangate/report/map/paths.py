@@ -14,14 +14,20 @@ class Paths:
         landmark = config.file or project.baseline_file
         root = absolute(landmark).parent if landmark else Path.cwd()
         files = [config.file, config.canon_file, project.baseline_file, *config.catalogue]
-        files += [cue.file for cue in project.cues]
-        files += [cue.named_file(cue.plan.render) for cue in project.cues if cue.plan.render]
-        self._names = {
-            shown(file): Path(os.path.relpath(absolute(file), root)).as_posix() for file in files if file
-        }
+        for cue in project.cues:
+            files += [
+                cue.file,
+                *(cue.named_file(name) for name in (cue.plan.lyrics, cue.plan.render) if name),
+            ]
+        self._names: dict[str, str] = {}
+        for file in filter(None, files):
+            # A folder counts only as the start of a path: alone, its name may be an ordinary word.
+            end = "/" * (file in config.catalogue and file.is_dir())
+            self._names[shown(file) + end] = Path(os.path.relpath(absolute(file), root)).as_posix() + end
         moved = sorted((name for name, to in self._names.items() if name != to), key=len, reverse=True)
         # A name in backticks is quoted from a plan, and stays as it was typed.
-        self._pattern = re.compile(rf"(?<![^\s(])(?:{'|'.join(map(re.escape, moved)) or '(?!)'})(?![\w-])")
+        names = "|".join(map(re.escape, moved)) or "(?!)"
+        self._pattern = re.compile(rf"(?<![^\s(])(?:{names})(?:(?<=/)|(?![\w-]))")
 
     def __call__(self, text: object) -> str:
         """A location or a sentence, with the paths in it rewritten."""

@@ -8,7 +8,8 @@ function linksView() {
 
 function cueRow(node) {
   const cue = nodes[node];
-  const name = html("span.lines", html("strong", cue.name), html("small", caption(node)));
+  const facts = [caption(node), linksOf[node].length && count(linksOf[node].length, "link")];
+  const name = html("span.lines", html("strong", cue.name), html("small", facts.filter(Boolean).join(" · ")));
   const lines = html("span.timelines", cue.timelines.map(timeline));
   return html("li", html(`button.row.cue.${cue.state}`, opens("node", node), contour(cue), name, lines));
 }
@@ -40,7 +41,7 @@ function problemsView() {
 // What is missing from the map is said above every view, so that a gap is never taken for a clean bill.
 function warnings() {
   const lost = atlas.cues.filter((cue) => cue.state === "unreadable").length;
-  const why = html("button.name", { onclick: () => showView("problems") }, "See why");
+  const why = atlas.problems.length && html("button.name", { onclick: () => showView("problems") }, "See why");
   return [
     lost && state.view !== "problems" && html("p.problem.error", `${count(lost, "plan")} can’t be read in full, so links may be missing. `, why),
     atlas.notices.map((notice) => html("p.problem", prose(notice))),

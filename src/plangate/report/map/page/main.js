@@ -26,6 +26,7 @@ function markSubject() {
 }
 
 function drawView() {
+  if (view.contains(playing?.button ?? null)) stop();
   view.replaceChildren(html("div", warnings(), VIEWS[state.view].draw(roomIn(view))));
   markSubject();
 }

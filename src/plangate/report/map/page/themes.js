@@ -18,7 +18,7 @@ function storyLine(returns) {
 
 function returnRow({ cue, link, declared }) {
   const { status, summary } = atlas.links[link];
-  const when = declared ? declared.node ?? "Built on it" : "Not in the story";
+  const when = declared ? declared.node ?? "Built on it" : "No story node";
   const text = html(
     "span.lines",
     html("span", html("strong", nodes[cue].name), " ", html("small", declared ? extent(declared) : summary)),
