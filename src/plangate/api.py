@@ -45,11 +45,13 @@ class Gate:
     ) -> None:
         self._strict = strict
         if isinstance(accepted, str | os.PathLike):
-            self._project = open_project([Path(accepted)], config_file=_path(config), may_be_empty=True)
-            self._project = self._project._replace(stranded=False, keeps_results=False)
+            self._project = open_project(
+                [Path(accepted)], config_file=_path(config), may_be_empty=True, caching=False
+            )
+            self._project = self._project._replace(stranded=False)
             return
         settings = Config() if config is None else load_config(Path(config))
-        self._project = Project((), frozenset(), settings, Boundary(Path.cwd()), keeps_results=False)
+        self._project = Project((), frozenset(), settings, Boundary(Path.cwd()))
         plans = [accepted] if isinstance(accepted, Mapping) else accepted
         self._project = self._project._replace(cues=in_order([self._sound_cue(plan) for plan in plans]))
 

@@ -4,6 +4,7 @@ Whoever writes a pull request writes its plans, links and configuration, and CI 
 So only the command line and the environment, which CI's owner controls, can reach past the repository.
 """
 
+import functools
 import os
 from collections.abc import Iterable
 from pathlib import Path
@@ -35,13 +36,21 @@ class Boundary:
             os.path.realpath(path).rstrip(os.sep) + os.sep
             for path in (repository or root, *outside, *map(Path, allowed))
         )
+        self._real_folder = functools.cache(os.path.realpath)
+
+    def _real(self, path: Path) -> str:
+        """Thousands of plans share a few folders, which are each resolved once."""
+        folder, name = os.path.split(path)
+        if name == ".." or os.path.islink(path):  # noqa: PTH114
+            return os.path.realpath(path)
+        return str(self._real_folder(folder)).rstrip(os.sep) + os.sep + name
 
     def require(self, path: Path, *, text: bool) -> None:
         if "\0" in str(path):
             raise UnreadableError("there is no such file")
         if not text and not self._in_ci:
             return
-        real = os.path.realpath(path) + os.sep
+        real = self._real(path) + os.sep
         if f"{os.sep}.git{os.sep}" in real or not real.startswith(self._roots):
             raise UnreadableError(
                 f"it lies outside the {self._name}; move it inside, or name its folder in the {ALLOW} "

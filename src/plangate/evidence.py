@@ -49,9 +49,8 @@ class Evidence:
     def shared(self) -> list[Shared]:
         project = self.project
         self.progress("Comparing cues", 0, 0)
-        place = "\n".join(map(str, project.homes)) if project.keeps_results else ""
         return shared_between(
-            project.cues, project.focus | project.dependants, project.config.thresholds, place
+            project.cues, project.focus | project.dependants, project.config.thresholds, project.place
         )
 
     def reprises(self) -> Iterator[Reprise]:

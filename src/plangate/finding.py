@@ -1,7 +1,7 @@
 """What a run finds, and how it ends."""
 
-from collections.abc import Mapping
-from types import MappingProxyType
+from collections.abc import Mapping, Sequence
+from types import Mapping
 from typing import Literal, NamedTuple
 
 from plangate.reprise import Reprise
@@ -16,7 +16,7 @@ class Material(NamedTuple):
     parties: tuple[str, str]
     """Two cue ids, or a cue's id and a reference's name."""
     kind: Literal["notes", "words", "seconds"]
-    content: tuple[str, str]
+    content: Sequence[str]
     """The passage as each party has it."""
     crowd: bool = False
 
@@ -31,9 +31,9 @@ class Finding(NamedTuple):
     severity: Severity = "error"
     related: Location | None = None
     """The other file's location."""
-    remarks: tuple[str, ...] = ()
+    remarks: Sequence[str] = ()
     """The evidence, as sentences."""
-    aligned: tuple[str, ...] = ()
+    aligned: Sequence[str] = ()
     """The two passages, one above the other, for a font of fixed width."""
     paste: str = ""
     """The YAML that the fix offers."""

@@ -31,7 +31,7 @@ def run_rules(evidence: Evidence, *, strict: bool = False) -> Outcome:
         pairs=_pairs(project) if evidence.command != "clear" else 0,
         unmelodic=sum(not cue.plan.melodic and not cue.has_notes for cue in project.focus),
         accepted=tuple(sorted(accepted, key=_place)),
-        references=evidence.catalogue and sum(evidence.catalogue.searched.values()),
+        references=sum(evidence.catalogue.searched.values()) if evidence.catalogue else None,
         strict=strict or project.config.strict,
         notices=tuple(dict.fromkeys(evidence.notices)),
         noun="file" if evidence.command == "clear" else "plan",
@@ -45,7 +45,10 @@ def run_rules(evidence: Evidence, *, strict: bool = False) -> Outcome:
 
 
 def _place(finding: Finding) -> tuple[object, ...]:
-    return finding.location.path, finding.location.marks[0][:2], finding.rule, finding.cues, finding.message
+    """By file: shared passages in the order of their notes, then the rest by line."""
+    passage = finding.reprise and finding.reprise.passage
+    order = (0, passage.line_a, passage.notes_a[0]) if passage else (1, *finding.location.marks[0][:2])
+    return finding.location.path, order, finding.rule, finding.cues, finding.message
 
 
 def _pairs(project: Project) -> int:

@@ -10,7 +10,7 @@ from plangate.discovery import BASELINE_NAME, default_home, find_plans, home_of
 from plangate.errors import PlangateError
 from plangate.files import absolute, shown
 from plangate.plan.cue import Cue
-from plangate.plan.load import load_file
+from plangate.plan.load import load_files
 from plangate.wording import listed
 
 Progress = Callable[[str, int, int], None]
@@ -36,8 +36,8 @@ class Project(NamedTuple):
     """Names that changed plans have or had. A declaration of one is looked at again."""
     stranded: bool = False
     """Whether this is one stray file, for which no project was found."""
-    keeps_results: bool = True
-    """Whether what the cues share may be cached."""
+    place: str = ""
+    """The name that the cache keeps its results under; empty to keep none."""
 
     @property
     def focused(self) -> list[Cue]:
@@ -78,6 +78,7 @@ def open_project(
     tracked: bool = False,
     progress: Progress = quietly,
     may_be_empty: bool = False,
+    caching: bool = True,
 ) -> Project:
     """Read the plans at `paths` and the rest of their project. With `tracked`, only those that git tracks."""
     config = config_for(paths, config_file)
@@ -108,11 +109,14 @@ def open_project(
             f"no plans{' that git tracks' * tracked} found in {where}. A plan is a .yaml file"
         )
     cues = []
-    for done, file in enumerate(files):
-        progress("Reading plans", done, len(files))
-        cues.append(load_file(file, boundary))
+    place = "\n".join(map(str, homes)) if caching else ""
+    for cue in load_files(files, boundary, place):
+        progress("Reading plans", len(cues), len(files))
+        cues.append(cue)
     focus, recent = (frozenset(cue for cue in cues if cue.file in some) for some in (set(chosen), staged))
-    return Project(in_order(cues), focus, config, boundary, tuple(homes), recent, stranded=stranded)
+    return Project(
+        in_order(cues), focus, config, boundary, tuple(homes), recent, stranded=stranded, place=place
+    )
 
 
 def _root_of(home: Path) -> Path:

@@ -1,6 +1,6 @@
 """A passage that two cues share, with its verdict."""
 
-from collections import Counter
+from itertools import pairwise
 from typing import NamedTuple
 
 from plangate.licence import Verdict
@@ -23,7 +23,8 @@ class Side(NamedTuple):
 
     @property
     def pitches(self) -> list[int]:
-        return [self.melody.pitches[note] for note in self.notes]
+        pitches = self.melody.pitches
+        return [pitches[note] for note in self.notes]
 
     @property
     def stretch(self) -> tuple[int, ...]:
@@ -62,19 +63,22 @@ class Reprise(NamedTuple):
         """Semitones from the other cue up to this one, for most of the notes."""
         pairs = zip(self.here.pitches, self.there.pitches, strict=True)
         shifts = [mine - theirs for mine, theirs in pairs]
-        return shifts[0] if self.passage.form == "inversion" else Counter(shifts).most_common(1)[0][0]
+        return shifts[0] if self.passage.form == "inversion" else max(dict.fromkeys(shifts), key=shifts.count)
 
     @property
     def time_ratio(self) -> float | None:
         """This cue's note values over the other's, where both give a rhythm."""
-        mine, theirs = (_gaps(side) for side in (self.here, self.there))
-        ratios = [a / b for a, b in zip(mine, theirs, strict=False) if a and b]
+        mine, theirs = (
+            self.cue.lines[self.passage.line_a].onsets,
+            self.other.lines[self.passage.line_b].onsets,
+        )
+        steps = (
+            pairwise(zip(self.passage.notes_a, self.passage.notes_b, strict=True)) if mine and theirs else ()
+        )
+        ratios = [
+            abs((mine[k] - mine[i]) / gap) for (i, j), (k, m) in steps if (gap := theirs[m] - theirs[j])
+        ]
         return round(sorted(ratios)[len(ratios) // 2], 2) if ratios else None
 
     def swapped(self) -> "Reprise":
         return self._replace(cue=self.other, other=self.cue, passage=self.passage.swapped())
-
-
-def _gaps(side: Side) -> list[float]:
-    onsets = side.melody.onsets
-    return [abs(onsets[b] - onsets[a]) for a, b in zip(side.notes, side.notes[1:], strict=False) if onsets]

@@ -1,5 +1,6 @@
 """Places in a user's file. Lines and columns count characters from 1, and an end is exclusive."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 
@@ -14,7 +15,7 @@ class Location(NamedTuple):
     """`path` is as it is shown. `marks` are the stretches of `text`, the whole file, to underline."""
 
     path: str
-    marks: tuple[Span, ...] = (Span(),)
+    marks: Sequence[Span] = (Span(),)
     text: str = ""
     label: str = ""
     """What the marks are, as in "Horn, bars 17-20"."""

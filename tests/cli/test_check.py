@@ -4,6 +4,8 @@ import random
 import pytest
 
 from plangate import sharing
+from plangate.plan import kept
+from plangate.plan.validate import validate
 from tests.plans import LONG, OTHER, THIRD, TUNE, commit, files, found, git, needs_git, plan, ref, text, up
 
 COPY = [("undeclared-reprise", "A", "B")]
@@ -221,3 +223,19 @@ class TestInARepository:
         assert done.code != 0
         assert "outside the repository" in done.out + done.err
         assert "SECRET" not in done.out + done.err
+
+
+def test_kept_plans_are_read_as_they_were_parsed(check, write, monkeypatch):
+    monkeypatch.setattr(kept, "FEWEST_WORTH_KEEPING", 0)
+    write({"b.abc": "X:1\nL:1/4\nK:C\nCDEF|GABc|"})
+    rich = plan(
+        "B",
+        TUNE,
+        ref("A", 4),
+        durations="1 1/3 1 1 1 1",
+        parent={"parent": "X"},
+        melody={"score": "../b.abc", "bars": "1-2"},
+    )
+    cold = check(plan("A"), rich, plan("C", "D"))
+    monkeypatch.setattr(kept, "validate", lambda text, name: validate(text, name) if "C" in text else None)
+    assert check().out == cold.out

@@ -55,9 +55,8 @@ class Entry(NamedTuple):
 def entry_for(finding: Finding, command: str) -> Entry:
     assert finding.material is not None
     parties, kind, content, crowd = finding.material
-    if parties[0] > parties[1]:
-        parties, content = (parties[1], parties[0]), (content[1], content[0])
-    return Entry(parties, finding.rule, kind, content, command, crowd)
+    (a, of_a), (b, of_b) = sorted(zip(parties, content, strict=True))
+    return Entry((a, b), finding.rule, kind, (of_a, of_b), command, crowd)
 
 
 def fingerprint(finding: Finding) -> str:

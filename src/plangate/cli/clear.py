@@ -41,6 +41,6 @@ def run(arguments: argparse.Namespace) -> int:
         outcome = run_rules(Evidence(project, "clear", tell), strict=arguments.strict)
     if not outcome.references and not outcome.errors:
         raise PlangateError(
-            f"{listed([shown(root) for root in catalogue])} holds no reference of a kind that these files can be compared with"
+            f"{listed([shown(root) for root in catalogue])} holds no reference to compare these files with"
         )
     return options.finish(outcome, arguments)

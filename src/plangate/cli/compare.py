@@ -14,7 +14,7 @@ from plangate.reprise import Reprise
 from plangate.rules import invalid_plan
 from plangate.rules.aligned import aligned
 from plangate.rules.reuse import evidence_remarks, licensed, manner
-from plangate.wording import count, interval, shortened
+from plangate.wording import count, shortened
 
 _MOST_IN_FULL = 3
 _HEADINGS = ("score", "raw run", "counted", "chance", "excess", "similarity", "licence", "verdict")
@@ -110,14 +110,13 @@ def _in_full(pair: Comparison) -> str:
     how = (
         ""
         if pair.transposition is None
-        else f"; {pair.b.id} is {interval(pair.transposition)}".replace("is same", "is at the same")
+        else f" ({manner(pair.transposition, pair.time_ratio)} in {pair.b.id})"
     )
-    ratio = f", note values x{pair.time_ratio:g}" if pair.time_ratio not in (None, 1) else ""
     lines = [
         f"{pair.a.id} and {pair.b.id}: {verdict}",
         f"  score        {score} (higher is more alike)",
         f"  raw run      {raw} notes of the head cells",
-        f"  counted run  {counted} notes{how}{ratio}",
+        f"  counted run  {counted} notes{how}",
         f"  chance       {chance} intervals",
         f"  excess       {excess} intervals",
         f"  similarity   {similarity}; 3-gram overlap {pair.run.trigram_overlap:.2f}",
@@ -130,7 +129,8 @@ def _in_full(pair: Comparison) -> str:
 
 def _passage(reprise: Reprise) -> list[str]:
     here, there = reprise.here, reprise.there
-    size = f"{reprise.size} notes ({manner(reprise)}), {licensed(reprise.verdict.licensed_notes)}"
+    how = manner(reprise.transposition, reprise.time_ratio)
+    size = f"{reprise.size} notes ({how}), {licensed(reprise.verdict.licensed_notes)}"
     where = f"{here.cue.id}: {here.location.label}; {there.cue.id}: {there.location.label}"
     notes = aligned(reprise.passage, here.melody, there.melody, (here.cue.id, there.cue.id))
     return [

@@ -3,6 +3,7 @@
 import functools
 import re
 from collections.abc import Sequence
+from itertools import accumulate, compress
 
 from plangate.melody.types import Melody
 
@@ -57,18 +58,14 @@ def parse_duration(word: str) -> float:
 
 def typed_melody(entries: Sequence[int], durations: Sequence[float] = ()) -> Melody:
     """The melody of parsed entries, with one duration for each entry or none at all."""
-    pitches = tuple(entry for entry in entries if entry != REST)
-    if not durations:
-        return Melody(pitches)
-    onsets, lengths, now = [], [], 0.0
-    for entry, duration in zip(entries, durations, strict=True):
-        if entry != REST:
-            onsets.append(now)
-            lengths.append(duration)
-        now += duration
-    return Melody(pitches, tuple(onsets), tuple(lengths))
+    columns = [entries, tuple(accumulate(durations[:-1], initial=0.0)), durations] if durations else [entries]
+    if REST in entries:
+        sounds = [entry != REST for entry in entries]
+        columns = [list(compress(column, sounds)) for column in columns]
+    return Melody(*map(tuple, columns))  # type: ignore[arg-type]
 
 
+@functools.cache
 def note_name(pitch: int, key: int = 0) -> str:
     """A name that `parse_note` reads back. Below C0 that is the number: `C-1` would be C flat.
 

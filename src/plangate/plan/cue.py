@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from plangate.lazy import Lazy
 from plangate.melody import Melody
 from plangate.plan.document import Fault, Keys, places_in
 from plangate.plan.entries import NOTE_KEYS, entry_spans, joined
@@ -83,9 +84,9 @@ class Cue:
     def locate_notes(self, line: int, notes: Sequence[int]) -> Location:
         """Some notes of one of `lines` where they are typed, else the line that names their score."""
         label = describe(self.lines[line], notes, "melody" if line else "head cell")
-        return Location(self.path, self._marks(line, notes), self.text, label)
+        return Location(self.path, Lazy(self._marks, line, notes), self.text, label)
 
-    def _marks(self, line: int, notes: Sequence[int]) -> tuple[Span, ...]:
+    def _marks(self, line: int, notes: Sequence[int]) -> Sequence[Span]:
         block = self.plan.melody if line else self.plan.hook
         keys = NOTE_KEYS[min(line, 1)]
         entries = getattr(block, str(keys[-1]), None)

@@ -227,6 +227,7 @@ class Places:
 places_in = functools.lru_cache(maxsize=16_384)(Places)
 
 
+@functools.lru_cache(maxsize=16_384)
 def scalar(text: str) -> str:
     """Text as a YAML value that any loader reads back as that text."""
     word = re.fullmatch(r"[^\W\d][\w.-]*", text) and not re.fullmatch(_KEYWORDS, text.lower())

@@ -3,6 +3,7 @@
 import functools
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from plangate.melody.notes import words
 from plangate.plan.document import Fault, Keys, Place, places_in
@@ -10,25 +11,24 @@ from plangate.source import Span
 
 NOTE_KEYS: tuple[Keys, ...] = (("hook", "head_cell"), ("melody", "notes"))
 
+# The fields of a Span. A melody has hundreds, and a plain tuple is far quicker to make.
+_Stretch = tuple[int, int, int, int]
+
 _SHARP_AS_COMMENT = re.compile(r"[ \t]#(?:[A-Ga-g]\d\b|(?<=\b[A-Ga-g][ \t]#)\d\b)")
 
 
 @functools.lru_cache(maxsize=16_384)
-def entry_spans(text: str, keys: Keys) -> list[Span]:
+def entry_spans(text: str, keys: Keys) -> list[_Stretch]:
     """One span for each entry of a string or a list of notes."""
     places = places_in(text)
     return [span for place in places.scalars(keys) for span in _word_spans(places.lines, place)]
 
 
-def joined(spans: Sequence[Span], chosen: Sequence[int]) -> tuple[Span, ...]:
+def joined(spans: Sequence[_Stretch], chosen: Sequence[int]) -> tuple[Span, ...]:
     """The chosen entries, with neighbours on one line made one stretch."""
-    marks: list[Span] = []
-    for position, entry in enumerate(chosen):
-        span = spans[entry]
-        if marks and chosen[position - 1] == entry - 1 and marks[-1].end_line == span.line:
-            span = Span(*marks.pop()[:2], span.end_line, span.end_column)
-        marks.append(span)
-    return tuple(marks)
+    breaks = [at for at, (a, b) in enumerate(pairwise(chosen), 1) if b != a + 1 or spans[a][2] != spans[b][0]]
+    stretches = pairwise([0, *breaks, len(chosen)])
+    return tuple(Span(*spans[chosen[start]][:2], *spans[chosen[stop - 1]][2:]) for start, stop in stretches)
 
 
 def lost_sharps(text: str) -> Iterator[tuple[Keys, Fault]]:
@@ -44,7 +44,7 @@ def lost_sharps(text: str) -> Iterator[tuple[Keys, Fault]]:
                 yield keys, Fault(Span(line, column, line, column + 3), message, "Write a sharp as in `F#4`.")
 
 
-def _word_spans(lines: Sequence[str], place: Place) -> Iterator[Span]:
+def _word_spans(lines: Sequence[str], place: Place) -> Iterator[_Stretch]:
     row, column = place.value.line - 1, place.value.column - 1
     if lines[row][column : column + 1] in ("|", ">"):
         row, column = row + 1, 0
@@ -54,6 +54,6 @@ def _word_spans(lines: Sequence[str], place: Place) -> Iterator[Span]:
             row, column = row + 1, 0
         if row < last and word:
             column = found + len(word)
-            yield Span(row + 1, found + 1, row + 1, column + 1)
+            yield row + 1, found + 1, row + 1, column + 1
         else:
             yield place.value

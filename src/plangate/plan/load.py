@@ -1,5 +1,6 @@
 """Plan files, and the scores that they name, to cues."""
 
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from plangate.boundary import Boundary
@@ -7,6 +8,7 @@ from plangate.errors import UnreadableError
 from plangate.files import MIB, read_text, require_file, shown
 from plangate.melody import Melody
 from plangate.melody.notes import typed_melody
+from plangate.plan import kept
 from plangate.plan.cue import Cue
 from plangate.plan.document import Fault, normalised
 from plangate.plan.schema import Plan
@@ -16,15 +18,25 @@ from plangate.source import Span
 LARGEST_PLAN = 4 * MIB
 
 
-def load_file(file: Path, boundary: Boundary) -> Cue:
+def load_files(files: Sequence[Path], boundary: Boundary, project: str = "") -> Iterator[Cue]:
+    """`project` names the place to keep a large project's plans under."""
+    if not project or len(files) < kept.FEWEST_WORTH_KEEPING:
+        yield from (load_file(file, boundary) for file in files)
+        return
+    plans = kept.KeptPlans(project)
+    yield from (load_file(file, boundary, plans.validate) for file in files)
+    plans.save()
+
+
+def load_file(file: Path, boundary: Boundary, reader: Callable[[str, str], Validated] = validate) -> Cue:
     try:
         boundary.require(file, text=True)
-        text = read_text(file, LARGEST_PLAN)
+        text = normalised(read_text(file, LARGEST_PLAN))
     except UnreadableError as error:
         span = Span(error.line, 1, error.line, 1)
         read = unreadable(Fault(span, f"the plan can't be read: {error}"), _stand_in_id(file))
         return Cue(read, typed_lines(read.plan), shown(file), file, "")
-    return load_text(text, file, boundary, shown(file))
+    return _load(reader(text, _stand_in_id(file)), text, file, boundary, shown(file))
 
 
 def load_text(text: str, file: Path, boundary: Boundary, path: str) -> Cue:

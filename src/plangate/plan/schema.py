@@ -89,10 +89,10 @@ class Plan(BaseModel):
     hook: Hook | None = None
     melody: WholeMelody | None = None
     leitmotif_references: Annotated[list[Reference], OneOrMany] = Field(
-        default_factory=list, description="The tunes of other cues that return in this one."
+        default=[], description="The tunes of other cues that return in this one."
     )
     cleared_uses: Annotated[list[ClearedUse], OneOrMany] = Field(
-        default_factory=list, description="The catalogue's material that this cue has the right to use."
+        default=[], description="The catalogue's material that this cue has the right to use."
     )
     lyrics: File = Field(None, description="A .txt or .lrc file, relative to the plan.")
     render: File = Field(None, description="The cue's audio, relative to the plan. Only `listen` reads it.")

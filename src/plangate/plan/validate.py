@@ -112,7 +112,7 @@ def _fault(problem: ErrorDetails, text: str) -> Fault:
     span: Span = places.span(keys)
     if _field(keys) != keys and isinstance(entry := keys[-1], int):
         spans = entry_spans(text, _field(keys))
-        span = spans[entry] if entry < len(spans) else span
+        span = Span(*spans[entry]) if entry < len(spans) else span
     else:
         cause = cause.replace("this", f"`{name}`", 1)
     return Fault(span, shortened(cause, 200), f"{fix}.")

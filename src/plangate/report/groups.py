@@ -51,13 +51,9 @@ def grouped(findings: Sequence[Finding]) -> list[Group]:
 
 
 def _is_same_tune(a: Side, b: Side) -> bool:
-    common = min(max(a.notes), max(b.notes)) - max(min(a.notes), min(b.notes)) + 1
+    common = min(a.notes[-1], b.notes[-1]) - max(a.notes[0], b.notes[0]) + 1
     return a.line == b.line and 3 * common >= 2 * len(a.notes)
 
 
 def _lies_within(part: Side, whole: Side) -> bool:
-    return (
-        part.line == whole.line
-        and min(whole.notes) <= min(part.notes)
-        and max(part.notes) <= max(whole.notes)
-    )
+    return part.line == whole.line and whole.notes[0] <= part.notes[0] and part.notes[-1] <= whole.notes[-1]

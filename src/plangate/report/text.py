@@ -18,8 +18,8 @@ from plangate.wording import count, listed
 SIGN = SUMMARY_SIGN
 
 _STYLES = {"error": "bold red", "warning": "bold yellow"}
-_MOST_IN_FULL = 50
-_MOST_IN_BRIEF = 500
+_MOST_IN_FULL = 40
+_MOST_IN_BRIEF = 150
 _MOST_SPOKES = 5
 
 
@@ -49,9 +49,8 @@ def pieces(outcome: Outcome) -> Iterator[Piece]:
 
 
 def _next_steps(outcome: Outcome) -> str:
-    [(rule, _)] = Counter(
-        f.rule for f in outcome.findings if outcome.passed or outcome.strict or f.severity == "error"
-    ).most_common(1)
+    gravest = "error" if outcome.errors else "warning"
+    [(rule, _)] = Counter(one.rule for one in outcome.findings if one.severity == gravest).most_common(1)
     many = sum(finding.reprise is not None for finding in outcome.findings) >= 10
     adopt = " To accept the reuse that exists today, run `plangate baseline`."
     return f"For more on a rule, run `plangate explain {rule}`." + adopt * many
@@ -96,9 +95,10 @@ def _title(group: Group) -> str:
 
 
 def _spoke_label(spoke: Reprise, place: Location) -> str:
+    how = manner(spoke.transposition, spoke.time_ratio)
     where = f"{place.label}: " * bool(spoke.here.melody.parts)
     altered = f", altered ({listed(spoke.passage.changes)})" * bool(spoke.passage.changes)
-    return f"{where}{spoke.size:,} notes shared{altered}, {licensed(spoke.verdict.licensed_notes)}; {manner(spoke)}"
+    return f"{where}{spoke.size:,} notes shared{altered}, {licensed(spoke.verdict.licensed_notes)}; {how}"
 
 
 def _in_brief(group: Group) -> str:

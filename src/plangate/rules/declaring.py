@@ -68,6 +68,8 @@ def _reference(partner: str, notes: int) -> list[str]:
 
 def _declaration(cue: Cue, other: Cue) -> Keys | None:
     """Where one cue names the other, whether or not that licenses anything. The widest, of several."""
+    if not cue.plan.leitmotif_references and not (cue.plan.hook and cue.plan.hook.parent_quotation):
+        return None
     names = names_of(other.plan)
     found = [
         (reference.notes or 0, keys) for keys, reference in cue.references() if reference.partner in names

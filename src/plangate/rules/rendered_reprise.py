@@ -24,7 +24,8 @@ def _finding(echo: "Echo") -> Finding:
     ratio = f", note values x{echo.time_ratio:.2g}" if echo.time_ratio else ""
     lift = f", {echo.lift:.1f}x the track's background" if echo.lift else ""
     what = f"{size} notes of {other.id}'s hook at {clock(echo.start)}"
-    message = f"{cue.id}'s render holds {what} ({interval(echo.transposition)}{ratio}{lift}); {licensed(verdict.licensed_notes)}"
+    manner = f"{interval(echo.transposition)}{ratio}{lift}"
+    message = f"{cue.id}'s render holds {what} ({manner}); {licensed(verdict.licensed_notes)}"
     remarks = (
         [f"It is heard again at {listed([clock(start) for start in echo.again])}."] if echo.again else []
     )

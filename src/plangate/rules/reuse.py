@@ -1,9 +1,10 @@
 """The finding that the reuse rules share: what two cues have in common, its licence, and the ways out."""
 
 from plangate.finding import Finding, Material
+from plangate.lazy import Lazy
 from plangate.match.types import Passage
 from plangate.melody.notes import note_names
-from plangate.reprise import Reprise
+from plangate.reprise import Reprise, Side
 from plangate.rules.aligned import aligned
 from plangate.rules.declaring import licence_remark, ways_out
 from plangate.wording import count, interval, listed
@@ -20,9 +21,10 @@ def reuse_finding(rule: str, reprise: Reprise, shares: str) -> Finding:
     location, related = here.location, there.location
     shift, ratio = reprise.transposition, reprise.time_ratio
     others = f" and {count(crowd - 1, 'other cue')}" if crowd > 1 else ""
-    message = f"{cue.id} {shares} {other.id}{others} ({manner(reprise)}); {licensed(verdict.licensed_notes)}"
+    message = (
+        f"{cue.id} {shares} {other.id}{others} ({manner(shift, ratio)}); {licensed(verdict.licensed_notes)}"
+    )
     fix, paste = ways_out(cue, other, reprise.size, verdict)
-    typed = not (here.melody.parts or there.melody.parts)
     details = {
         "shared_notes": reprise.size,
         "licensed_notes": verdict.licensed_notes,
@@ -42,26 +44,37 @@ def reuse_finding(rule: str, reprise: Reprise, shares: str) -> Finding:
         (cue.id, other.id),
         fix,
         related=related,
-        remarks=(*evidence_remarks(passage), licence_remark(cue, other, reprise.size, verdict)),
-        aligned=()
-        if typed and is_literal(passage)
-        else aligned(passage, here.melody, there.melody, (cue.id, other.id)),
+        remarks=Lazy(_remarks, reprise),
+        aligned=Lazy(_aligned, here, there, passage),
         paste=paste,
         details=details,
-        material=Material(
-            (cue.id, other.id), "notes", (note_names(here.stretch), note_names(there.stretch)), bool(crowd)
-        ),
+        material=Material((cue.id, other.id), "notes", Lazy(_notes, here, there), bool(crowd)),
         reprise=reprise,
     )
+
+
+def _remarks(reprise: Reprise) -> list[str]:
+    licence = licence_remark(reprise.cue, reprise.other, reprise.size, reprise.verdict)
+    return [*evidence_remarks(reprise.passage), licence]
+
+
+def _aligned(here: Side, there: Side, passage: Passage) -> tuple[str, ...]:
+    """Nothing, where the plans' own lines show it all."""
+    if is_literal(passage) and not (here.melody.parts or there.melody.parts):
+        return ()
+    return aligned(passage, here.melody, there.melody, (here.cue.id, there.cue.id))
+
+
+def _notes(*sides: Side) -> list[str]:
+    return [note_names(side.stretch) for side in sides]
 
 
 def licensed(notes: int) -> str:
     return f"{notes:,} licensed" if notes else "none licensed"
 
 
-def manner(reprise: Reprise) -> str:
-    ratio = reprise.time_ratio
-    return interval(reprise.transposition) + (f", note values x{ratio:g}" if ratio not in (None, 1) else "")
+def manner(transposition: int, ratio: float | None) -> str:
+    return interval(transposition) + (f", note values x{ratio:g}" if ratio not in (None, 1) else "")
 
 
 def evidence_remarks(passage: Passage) -> list[str]:
