@@ -35,9 +35,10 @@ class Comparer:
             remarks.append(self._acceptance(finding))
         elif finding and finding.severity == "warning":
             remarks.append("This is a warning, not an error.")
+        how = manner(reprise.transposition, reprise.time_ratio)
         return Comparison(
             status,
-            f"{count(reprise.size, 'shared note')}{_FORMS[reprise.passage.form]}, {manner(reprise.transposition, reprise.time_ratio)}",
+            f"{count(reprise.size, 'shared note')}{_FORMS[reprise.passage.form]}, {how}",
             self._rolls.passage(reprise.here),
             self._rolls.passage(reprise.there),
             reprise.passage.form,

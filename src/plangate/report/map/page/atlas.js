@@ -14,7 +14,9 @@ const SHAPES = {
 
 const pairKey = (a, b) => `${Math.min(a, b)} ${Math.max(a, b)}`;
 const linkBetween = new Map(atlas.links.map((link, at) => [pairKey(link.cue, link.other), at]));
-const severity = (link) => STATUSES.indexOf(atlas.links[link].status);
+// A passage that is upside down or backwards is only a warning, so it comes after the plain ones.
+const isTurned = (link) => atlas.links[link].comparisons.some((one) => one.form !== "prime");
+const severity = (link) => STATUSES.indexOf(atlas.links[link].status) - isTurned(link) / 2;
 const worstFirst = [...atlas.links.keys()].sort((a, b) => severity(b) - severity(a));
 const linksOf = nodes.map(() => []);
 for (const at of worstFirst) for (const end of ["cue", "other"]) linksOf[atlas.links[at][end]].push(at);

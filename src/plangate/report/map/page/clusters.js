@@ -44,13 +44,14 @@ function byTheme(themes) {
 function clusters() {
   const seen = new Set();
   const found = [];
-  const pull = (node) => edgesOf[node].filter((edge) => edge.node === node).length;
+  // With no theme to hang from, a card hangs from the cue that lends most and borrows least.
+  const pull = (node) => edgesOf[node].reduce((sum, edge) => sum + (edge.node === node ? 1 : -1), 0);
   for (const node of atlas.cues.keys()) {
     if (seen.has(node)) continue;
     const members = [...grow([node]).keys()];
     members.forEach((member) => seen.add(member));
     if (members.length < 3 && edgesOf[node].every((edge) => edge.kind === "states")) continue;
-    const themes = members.filter(isTheme);
+    const themes = members.filter(isTheme).sort((a, b) => (nodes[a].kind === "family") - (nodes[b].kind === "family"));
     if (themes.length > 1 && members.length > CLUSTER.whole) found.push(...byTheme(themes));
     else found.push(cluster(themes.length ? themes : [members.reduce((a, b) => (pull(b) > pull(a) ? b : a))], members));
   }

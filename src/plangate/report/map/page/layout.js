@@ -42,7 +42,8 @@ function arrange({ places, edges }, room) {
   const { depth } = [...places.values()].at(-1);
   const bowAt = (bows) => (edges.some(bows) ? NODE.bow : 0);
   const lastBow = bowAt((edge) => ends(edge)[0].depth === depth);
-  const columns = inColumns(depth, room - lastBow);
+  // Most cards are a theme, its cues and their copies. A shallower one keeps to the same columns.
+  const columns = (depth < 2 && inColumns(2, room)) || inColumns(depth, room - lastBow);
   const bow = columns ? lastBow : bowAt((edge) => !isStem(edge));
   const span = columns ?? inOutline(room - bow);
   const ordered = inReadingOrder(places);

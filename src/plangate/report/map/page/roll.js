@@ -109,7 +109,7 @@ function alignedRolls(link, comparison, room) {
   const tunes = [tune(rolls[0], first.tempo, upper.notes), tune(rolls[1], second.tempo, lower.notes)];
   const label = `${first.name}: ${rolls[0].names}. ${second.name}: ${rolls[1].names}.`;
   const layers = [upper.ground, lower.ground, svg("path.thread", { d: threads.join("") })];
-  const kinds = rolls[0].marked.length ? [["shared", "Shared"], altered.length && ["changed", "Changed"]] : [];
+  const kinds = rolls[0].marked.length ? ["shared", altered.length && "changed"] : [];
   return html(
     `div.rolls.${rolls[0].marked.length ? status : "plain"}`,
     heading(link.other, there, tunes[0]),
@@ -118,7 +118,7 @@ function alignedRolls(link, comparison, room) {
     html(
       "div.transport",
       playButton("Play one, then the other", inTurn(...tunes), "Play one, then the other"),
-      kinds.map((kind) => kind && html(`span.swatch.${kind[0]}`, kind[1])),
+      html("span.swatches", kinds.map((kind) => kind && html(`span.swatch.${kind}`, capital(kind)))),
     ),
   );
 }
