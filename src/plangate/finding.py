@@ -1,7 +1,7 @@
 """What a run finds, and how it ends."""
 
 from collections.abc import Mapping, Sequence
-from types import Mapping
+from types import MappingProxyType
 from typing import Literal, NamedTuple
 
 from plangate.reprise import Reprise
