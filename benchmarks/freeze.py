@@ -47,9 +47,10 @@ def main() -> None:
             [sys.executable, "-m", "benchmarks.freeze", arguments.data, "--keep-background"], check=True
         )
         return
-    without, with_rhythm = (weights.fit_weights(game, timed=timed) for timed in (False, True))
-    untimed, pairs = weights.fit_bars([game, books], without, timed=False)
-    timed, _ = weights.fit_bars([game, books], with_rhythm, timed=True)
+    mixed = [(game, SHARES["game"]), (books, 1 - SHARES["game"])]
+    without, with_rhythm = (weights.fit_weights(game, books, timed=timed) for timed in (False, True))
+    untimed, pairs = weights.fit_bars(mixed, without, timed=False)
+    timed, _ = weights.fit_bars(mixed, with_rhythm, timed=True)
     bars = tuple(untimed), tuple(timed)
     _write({"WITHOUT_RHYTHM": without, "WITH_RHYTHM": with_rhythm, "BARS": bars, "BAR_PAIRS": pairs}, styles)
 

@@ -27,6 +27,7 @@ KINDS = (
     "rough",
     "rough",
 )
+FOLK_TRIALS = ((12, 12, 12), (60, 60, 14))
 PLANTS = 2800
 # By how many of the two lines are long: the sizes at which unrelated pairs are measured.
 SIZES = (
@@ -46,6 +47,13 @@ PRIOR = {
     **dict.fromkeys(("out of time", "still out of time", "edit out of time"), -1.5),
     **dict.fromkeys(("octave", "changed a little", "added"), -4),
     **dict.fromkeys(("astray", "changed by a leap", "wide edit"), -7),
+}
+# Every plant has edits and most fill a cell, so a free fit would count an edit as evidence, and lean on the ends.
+CEILING = {
+    **dict.fromkeys(("split", "changed by an octave"), -1),
+    **dict.fromkeys(("added", "edit on edit"), -2),
+    **dict.fromkeys(("opens a cell", "opens both cells", "closes a cell", "closes both cells"), 2.25),
+    "wide edit": -5,
 }
 # The fit looks at the scores within this many points of what one unrelated pair in a thousand reaches.
 FIT_RATE, FIT_WIDTH = 1e-3, 15
@@ -78,13 +86,15 @@ class Sample(NamedTuple):
         return np.array([found[name] for name in names]).T / BIT
 
 
-def fit_weights(tunes: list[Tune], *, timed: bool) -> dict[str, int]:
+def fit_weights(game: list[Tune], folk: list[Tune], *, timed: bool) -> dict[str, int]:
     """Logistic regression of planted copies against unrelated pairs. Each round picks the best passages anew."""
-    trials = [(planted(tunes, sizes, timed), unrelated(tunes, sizes[:2], timed)) for sizes in TRIALS]
+    drawn = [(game, sizes) for sizes in TRIALS] + [(folk, sizes) for sizes in FOLK_TRIALS]
+    trials = [(planted(tunes, sizes, timed), unrelated(tunes, sizes[:2], timed)) for tunes, sizes in drawn]
     reading = trials[0][0].reading
     names = [*reading.pitch, *(reading.rhythm if timed else ()), *reading.opening, *reading.closing]
     prior = np.array([PRIOR.get(name, 0) for name in names], dtype=float)
-    points = prior
+    ceiling = np.array([CEILING.get(name, np.inf) for name in names])
+    points, pull = prior, np.full(len(names), PULL)
     for _ in range(8):
         rows, bars = [], []
         for number, (copies, strangers) in enumerate(trials):
@@ -97,22 +107,23 @@ def fit_weights(tunes: list[Tune], *, timed: bool) -> dict[str, int]:
                 near = np.abs(score - bars[-1]) < FIT_WIDTH
                 fixed = np.tile([*-np.eye(len(trials))[number], label, count], (near.sum(), 1))
                 rows.append(np.hstack([sample.amounts(names, first[near], last[near]), fixed]))
-        fitted = _logistic(np.vstack(rows), np.append(points, bars), np.append(prior, bars), len(names))
-        points = 0.4 * points + 0.6 * fitted[: len(names)]
+        fitted = _logistic(np.vstack(rows), np.append(points, bars), np.append(prior, bars), pull)[: len(names)]
+        prior, pull = np.where(fitted > ceiling, (ceiling, pull + 1e5), (prior, pull))
+        points = np.minimum(0.4 * points + 0.6 * fitted, ceiling)
     return _whole(names, points)
 
 
 def fit_bars(
-    styles: list[list[Tune]], weights: dict[str, int], *, timed: bool
+    styles: list[tuple[list[Tune], float]], weights: dict[str, int], *, timed: bool
 ) -> tuple[list[tuple[float, ...]], int]:
     """For each number of long lines: the bar's base and slopes by size, and its halving. Also the pairs used.
 
-    A line is fitted through each style's percentiles, and the style that needs the highest bar sets it.
+    A line is fitted through each style's percentiles, and the bar holds the rate over the styles by their shares.
     """
     bars, pairs = [], 0
     for level, (sizes, rate) in enumerate(zip(SIZES, RATES, strict=True)):
         measured = []
-        for tunes in styles:
+        for tunes, _ in styles:
             samples = [unrelated(tunes, size, timed) for size in sizes]
             pairs += sum(sample.pairs for sample in samples)
             measured.append(np.array([_tail(one, weights, rate) for one in samples if one.pairs * rate >= 4]))
@@ -122,9 +133,10 @@ def fit_bars(
             slopes = np.linalg.lstsq(np.array([smaller, larger, np.ones(len(at))]).T, at)[0][:2]
         else:
             slopes = np.repeat(np.polyfit(smaller + larger, at, 1)[0], 2)
-        base, halving = max(
-            (np.mean(rows[:, 2] - rows[:, :2] @ slopes), rows[:, 3].mean()) for rows in measured
-        )
+        shares = np.array([share for _, share in styles])
+        bases = np.array([np.mean(rows[:, 2] - rows[:, :2] @ slopes) for rows in measured])
+        halving = shares @ [rows[:, 3].mean() for rows in measured]
+        base = halving * np.log2(shares @ np.exp2(bases / halving))
         bars.append(tuple(round(float(value), 2) for value in (base, *slopes, halving)))
         print(timed, bars[-1], [m[:, 2].round(1) for m in measured])
     return bars, pairs
@@ -177,10 +189,10 @@ def _sample(lines: list[Tune], left, right, allowed, timed: bool) -> Sample:
     return Sample(paths, read(notes, paths), pair, int(allowed.sum()), sizes)
 
 
-def _logistic(rows: np.ndarray, points: np.ndarray, prior: np.ndarray, pulled: int) -> np.ndarray:
+def _logistic(rows: np.ndarray, points: np.ndarray, prior: np.ndarray, pull: np.ndarray) -> np.ndarray:
     """Newton's method. A point is half a unit of log odds."""
     amounts, label, count = rows[:, :-2] / 2, rows[:, -2], rows[:, -1]
-    pull = np.where(np.arange(len(points)) < pulled, PULL, 1e-3)
+    pull = np.pad(pull, (0, len(points) - len(pull)), constant_values=1e-3)
     for _ in range(6):
         chance = 1 / (1 + np.exp(-amounts @ points))
         curve = (amounts.T * (count * chance * (1 - chance))) @ amounts + np.diag(pull)

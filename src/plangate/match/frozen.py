@@ -336,26 +336,28 @@ WORD_RATIO_BITS = (
 
 # What each term weighs, in 32nds of a point.
 WITHOUT_RHYTHM = {
-    'step': 22, 'lesser surprise': 21, 'greater surprise': 16, 'rare step': 32, 'new pitch': 9,
-    'semitone': -20, 'first semitone': -85, 'semitone drift': -110, 'semitone respelled': -80,
-    'octave': -166, 'astray': -297, 'changed a little': -55, 'changed by an octave': 87,
-    'changed by a leap': -154, 'split': -76, 'added': -121, 'wide edit': -230, 'edit on edit': -32,
-    'opens a cell': 39, 'opens both cells': 86, 'closes a cell': 57, 'closes both cells': 131
+    'step': 26, 'lesser surprise': 22, 'greater surprise': 16, 'rare step': 32, 'long unaltered': -9,
+    'new pitch': 6, 'semitone': -2, 'first semitone': -94, 'semitone drift': -123,
+    'semitone respelled': -92, 'octave': -195, 'astray': -324, 'changed a little': -34,
+    'changed by an octave': -32, 'changed by a leap': -139, 'split': -86, 'added': -126,
+    'wide edit': -272, 'edit on edit': -64, 'opens a cell': 37, 'opens both cells': 72,
+    'closes a cell': 67, 'closes both cells': 72
 }
 WITH_RHYTHM = {
-    'step': -3, 'lesser surprise': 14, 'greater surprise': 18, 'rare step': 38, 'new pitch': 10,
-    'semitone': -29, 'first semitone': -61, 'semitone drift': -116, 'semitone respelled': -63,
-    'octave': -146, 'astray': -257, 'changed a little': -69, 'changed by an octave': 22,
-    'changed by a leap': -163, 'split': 15, 'added': -46, 'wide edit': -84, 'edit on edit': -32,
-    'in time': 23, 'lesser rhythm': 20, 'greater rhythm': 12, 'changed in place': 76,
-    "changed note's rhythm": 46, 'out of time': -64, 'still out of time': -14, 'edit out of time': -30,
-    'opens a cell': 64, 'opens both cells': 75, 'closes a cell': 49, 'closes both cells': 101
+    'step': -10, 'lesser surprise': 14, 'greater surprise': 17, 'rare step': 40, 'long unaltered': -23,
+    'new pitch': 9, 'semitone': -22, 'first semitone': -71, 'semitone drift': -106,
+    'semitone respelled': -68, 'octave': -158, 'astray': -262, 'changed a little': -70,
+    'changed by an octave': -32, 'changed by a leap': -199, 'split': -32, 'added': -64,
+    'wide edit': -160, 'edit on edit': -64, 'in time': 42, 'lesser rhythm': 20, 'greater rhythm': 16,
+    'changed in place': 92, "changed note's rhythm": 50, 'out of time': -71, 'still out of time': -14,
+    'edit out of time': 16, 'opens a cell': 69, 'opens both cells': 72, 'closes a cell': 64,
+    'closes both cells': 72
 }
 
 # Without rhythm and with; for none, one and two long lines: base, two slopes by log2 of size, halving.
 BARS = (
-    ((19.69, 1.6, 1.6, 2.0), (8.41, 5.02, 1.2, 1.43), (12.68, 2.55, 2.55, 2.51)), ((13.86, 2.09, 2.09,
-    1.93), (3.74, 5.35, 1.51, 1.45), (13.39, 2.07, 2.07, 2.34))
+    ((15.79, 1.94, 1.94, 1.79), (5.51, 5.57, 1.34, 1.38), (11.44, 2.4, 2.4, 1.99)), ((13.33, 2.2, 2.2,
+    1.99), (6.6, 4.94, 1.58, 1.84), (13.05, 2.01, 2.01, 2.18))
 )
 
 # The pairs of unrelated excerpts that the bars were measured on, over all sizes.

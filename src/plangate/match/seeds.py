@@ -22,11 +22,12 @@ SEED_STEPS = 3
 
 # The bits that a word must reach when none, one or both of the two lines are long.
 _IN_RHYTHM = (4, 7, 11)
-_NO_RHYTHM = (4, 6, 9)
+_NO_RHYTHM = (4, 6, 10)
 _ANY_RHYTHM = (11, 14, 17)
 _TURNED = (11, 15, 18)
 _MOST_IN_A_LINE = 24
 _BATCH = 1 << 13
+_SYMBOLS = 256
 _SIEVE = (1 << 18) - 1
 _DEGREE_BITS, _RATIO_BITS = table(frozen.WORD_DEGREE_BITS), table(frozen.WORD_RATIO_BITS)
 
@@ -94,24 +95,24 @@ def _searches(notes: Notes, meetings: list[Meeting], *, turned: bool) -> Iterato
 
 def _words(notes: Notes, spelling: _Spelling) -> Ints:
     """A hash of the word that starts at each place, or 0."""
-    degree = notes.codes.degree.astype(np.int16)
+    degree, symbol = notes.codes.degree.astype(np.int16), notes.codes.scale_steps.astype(np.int32)
     if spelling.form != PRIME:
-        degree = (DEGREES - degree) % DEGREES
+        degree, symbol = (DEGREES - degree) % DEGREES, -symbol
     if spelling.form == RETROGRADE:
-        degree = earlier(degree[::-1])
-    symbol, first = degree.astype(np.int32), _DEGREE_BITS.take(degree)
+        degree, symbol = earlier(degree[::-1]), earlier(symbol[::-1])
+    symbol, first = symbol + _SYMBOLS // 2, _DEGREE_BITS.take(degree)
     second = later = _DEGREE_BITS.take(earlier(degree) * DEGREES + degree)
     full = symbol
     if spelling.rhythm:
         ratio = notes.codes.ratio.astype(np.int16)
-        full = symbol + ratio * DEGREES
+        full = symbol + ratio * _SYMBOLS
         second, later = (
             second + _RATIO_BITS.take(ratio),
             later + _RATIO_BITS.take(earlier(ratio) * RATIOS + ratio),
         )
     words = np.zeros(len(degree), dtype=np.int32)
     word, bits = symbol[1 : 1 - GAP].copy(), first[1 : 1 - GAP].copy()
-    growing = word > 0
+    growing = degree[1 : 1 - GAP] > 0
     for step in range(2, GAP + 1):
         ahead = slice(step, step - GAP or None)
         growing &= degree[ahead] > 0

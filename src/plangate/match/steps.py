@@ -16,16 +16,19 @@ RATIOS = 12
 """How many codes there are of each kind. Code 0 means that there is no such step."""
 
 # Semitones to scale steps, so that major and minor spell alike. The tritone counts as a fourth.
-_SCALE_STEPS = np.array([0, 1, 1, 2, 2, 3, 3, 4, 5, 5, 6, 6, 7, 7], dtype=np.int8)
-_DEGREE_OF = np.concatenate([[0], 8 - _SCALE_STEPS[:0:-1], 8 + _SCALE_STEPS]).astype(np.int8)
+_OCTAVE = (0, 1, 1, 2, 2, 3, 3, 4, 5, 5, 6, 6)
+_UP = np.add.outer(7 * np.arange(11), _OCTAVE).ravel()[:128]
+_SCALE_STEPS = np.concatenate([_UP, -_UP[:0:-1]]).astype(np.int8)
 # Just off the midpoints between written note values, so that rounding in their onsets can't change a code.
 _NUDGE = np.float32(0.01)
 
 
 class Codes(NamedTuple):
     interval: Ints
+    scale_steps: Ints
+    """The interval in scale steps, up or down, however wide."""
     degree: Ints
-    """The interval in scale steps."""
+    """The same as a code, with all that pass an octave alike."""
     ratio: Ints
     """The step's length against that of the step before."""
     length: Ints
@@ -44,10 +47,13 @@ class Codes(NamedTuple):
 def codes_of(pitch: Ints, onset: Floats) -> Codes:
     sounds = pitch != SILENT
     sounds &= earlier(sounds)
-    interval = ((np.clip(pitch - earlier(pitch), -WIDEST, WIDEST) + WIDEST + 1) * sounds).astype(np.int8)
+    leap = np.clip(pitch - earlier(pitch), -127, 127)
+    interval = ((np.clip(leap, -WIDEST, WIDEST) + WIDEST + 1) * sounds).astype(np.int8)
+    scale_steps = _SCALE_STEPS[leap]
+    degree = (np.clip(scale_steps, 1 - DEGREES // 2, DEGREES // 2 - 1) + DEGREES // 2) * sounds
     with np.errstate(all="ignore"):
         octaves = np.log2(np.diff(onset, prepend=np.nan).astype(np.float32))
         halves = np.rint(2 * (octaves - earlier(octaves)) + _NUDGE)
     ratio = np.fmax(np.clip(halves, 1 - RATIOS // 2, RATIOS // 2 - 1) + RATIOS // 2, 0).astype(np.int8)
     length = np.fmax(np.clip(np.rint(octaves * 8), -100, 100), -101).astype(np.int8)
-    return Codes(interval, _DEGREE_OF.take(interval), ratio, length)
+    return Codes(interval, scale_steps, degree, ratio, length)

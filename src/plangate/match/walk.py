@@ -22,11 +22,11 @@ REACH = 3
 TIME_TOLERANCE = np.float32(0.16)
 
 # Prices in eighths of a bit. A move's price goes by the notes that it takes in a (rows) and in b (columns).
-_MOVE = np.array([[0, 32, 52], [32, 32, 56], [52, 56, 56]], dtype=np.int16)[:, :, None]
+_MOVE = np.array([[0, 36, 72], [36, 28, 80], [72, 80, 64]], dtype=np.int16)[:, :, None]
 _ASTRAY = np.array([[64, 500, 500], [500, 500, 500], [500, 500, 500]], dtype=np.int16)[:, :, None]
 _STEP = np.int16(4)
-_SEMITONE = np.int16(16)
-_OCTAVE = np.int16(36)
+_SEMITONE = np.int16(12)
+_OCTAVE = np.int16(48)
 _IN_TIME = np.int16(4)
 _OUT_OF_TIME = np.int16(10)
 _EDIT_OUT_OF_TIME = np.int16(20)
@@ -34,7 +34,7 @@ _GOES_ON = np.int16(16)
 _GOES_FURTHER = np.int16(10)
 _BARRED = np.int16(700)
 _GLANCE_MOVES = 12
-_GLANCE_DROP = 6 * BIT
+_GLANCE_DROP = 4 * BIT
 _DROP = 12 * BIT
 
 _AHEAD = np.arange(REACH + 3)[:, None]
@@ -126,9 +126,11 @@ def timing(time_a: Floats, time_b: Floats) -> tuple[Flags, Flags]:
 
 
 def _speed(notes: Notes, seeds: Seeds) -> Floats:
-    a, b = (notes.onset[place + SEED_STEPS] - notes.onset[place] for place in (seeds.a, seeds.b))
+    """The middle one of the speeds of the seed's first three steps."""
+    a, b = (notes.onset.take(place + _AHEAD[: SEED_STEPS + 1]) for place in (seeds.a, seeds.b))
     with np.errstate(all="ignore"):
-        speed: Floats = (a / b).astype(np.float32)
+        x, y, z = ((a[1:] - a[:-1]) / (b[1:] - b[:-1])).astype(np.float32)
+    speed: Floats = np.maximum(np.minimum(x, y), np.minimum(np.maximum(x, y), z))
     # Played backwards, a rhythm may mirror the notes' starts or their lengths, so it is no evidence.
     speed[np.isinf(speed) | (seeds.form == RETROGRADE)] = np.nan
     return speed
