@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Collection, Iterator, Sequence
 from fnmatch import fnmatchcase
+from operator import attrgetter
 from pathlib import Path
 
 from plangate.boundary import Boundary, repository_of
@@ -23,27 +24,36 @@ def walk(
     top: Path, suffixes: Collection[str], boundary: Boundary | None = None, *, text: bool = True
 ) -> Iterator[Path]:
     """The files below a folder with one of these endings, in a fixed order. Hidden names are passed over."""
+    endings = tuple(suffixes)
+    return (Path(file) for file in entries(top, boundary, text=text) if file.name.lower().endswith(endings))
 
-    def refuse(error: OSError) -> None:
-        raise PlangateError(f"the folder {shown(Path(error.filename))} can't be read: {cause(error)}")
 
-    seen = set()
-    for name, folders, files in os.walk(top, onerror=refuse, followlinks=True):
-        folder = Path(name)
-        if (real := os.path.realpath(name)) in seen:
-            folders.clear()
+def entries(top: Path, boundary: Boundary | None, *, text: bool) -> Iterator[os.DirEntry[str]]:
+    """Every file that `walk` looks at. Making a Path of each would be most of the time for a large catalogue."""
+    seen, waiting = set(), [top]
+    while waiting:
+        folder = waiting.pop()
+        if (real := os.path.realpath(folder)) in seen:
             continue
         seen.add(real)
-        if boundary is not None:
-            try:
+        try:
+            if boundary is not None:
                 boundary.require(folder, text=text)
-            except UnreadableError as error:
-                raise PlangateError(f"the folder {shown(folder)} can't be read: {error}") from None
-        folders[:] = sorted(inner for inner in folders if inner[0] != "." and inner not in _NOT_SEARCHED)
-        endings = tuple(suffixes)
-        yield from (
-            folder / file for file in sorted(files) if file[0] != "." and file.lower().endswith(endings)
-        )
+            with os.scandir(folder) as listing:
+                found = sorted(listing, key=attrgetter("name"))
+        except (OSError, UnreadableError) as error:
+            why = cause(error) if isinstance(error, OSError) else error
+            raise PlangateError(f"the folder {shown(folder)} can't be read: {why}") from None
+        inner = []
+        for entry in found:
+            if entry.name[0] == ".":
+                continue
+            # A link that leads nowhere counts as a file, so that whoever reads it can say so.
+            if not (os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()):  # noqa: PTH112
+                yield entry
+            elif entry.name not in _NOT_SEARCHED:
+                inner.append(Path(entry))
+        waiting += reversed(inner)
 
 
 def find_plans(paths: Sequence[Path], config: Config, boundary: Boundary) -> list[Path]:

@@ -1,5 +1,6 @@
 """The user's reference catalogue: its files, their names, and which of them a plan has cleared."""
 
+import os
 from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import cached_property
@@ -7,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from plangate.boundary import Boundary
-from plangate.discovery import walk
+from plangate.discovery import entries
 from plangate.errors import PlangateError, UnreadableError
 from plangate.files import absolute, shown
 from plangate.plan.cue import Cue
@@ -38,15 +39,16 @@ class Catalogue:
 
     def files(self, suffixes: Collection[str]) -> list[Path]:
         """The files with these endings that may be read, in a fixed order."""
-        allowed, endings = [], tuple(suffixes)
-        for file in self._files:
-            if file.name.lower().endswith(endings):
-                try:
-                    self.boundary.require(file, text=False)
-                    allowed.append(file)
-                except UnreadableError as error:
-                    self.unread.append(Unread(Source(file), str(error)))
-        return allowed
+        return [Path(path) for path in self.paths(suffixes)]
+
+    def paths(self, suffixes: Collection[str]) -> list[str]:
+        """The same as text, which is far quicker to make."""
+        endings = tuple(suffixes)
+        return [
+            path
+            for path, unchecked in self._files.items()
+            if path.lower().endswith(endings) and (not unchecked or self._allows(Path(path)))
+        ]
 
     def name(self, source: Source) -> str:
         """What a plan and a baseline call it: its path within the catalogue, as in `folk/airs.abc#12`."""
@@ -70,15 +72,27 @@ class Catalogue:
     def _bases(self, cue: Cue) -> list[Path]:
         return [cue.file.parent, *self.roots, *(root.parent for root in self.roots)]
 
-    @cached_property
-    def _namesakes(self) -> Counter[str]:
-        return Counter(file.name for file in self._files)
+    def _allows(self, file: Path) -> bool:
+        try:
+            self.boundary.require(file, text=False)
+        except UnreadableError as error:
+            self.unread.append(Unread(Source(file), str(error)))
+            return False
+        return True
 
     @cached_property
-    def _files(self) -> list[Path]:
-        found: list[Path] = []
+    def _namesakes(self) -> Counter[str]:
+        return Counter(path.rpartition(os.sep)[2] for path in self._files)
+
+    @cached_property
+    def _files(self) -> dict[str, bool]:
+        """Each file, and whether it could lie outside the boundary: the walk has checked the folders."""
+        found: dict[str, bool] = {}
         for root in self.roots:
             if not root.exists():
                 raise PlangateError(f"the catalogue {shown(root)} does not exist")
-            found += walk(root, ("",), self.boundary, text=False) if root.is_dir() else [root]
-        return list(dict.fromkeys(found))
+            if root.is_dir():
+                found |= {file.path: file.is_symlink() for file in entries(root, self.boundary, text=False)}
+            else:
+                found[str(root)] = True
+        return found
