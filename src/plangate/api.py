@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from plangate.boundary import Boundary
-from plangate.config import Config, load_config
+from plangate.config import Config
 from plangate.errors import PlangateError
 from plangate.evidence import Evidence
 from plangate.files import absolute
@@ -17,6 +17,7 @@ from plangate.plan.cue import Cue
 from plangate.plan.document import scalar
 from plangate.plan.load import load_file, load_text
 from plangate.project import Project, in_order, open_project
+from plangate.settings import load_config
 
 PathLike = str | os.PathLike[str]
 PlanLike = Mapping[str, Any] | PathLike

@@ -81,7 +81,7 @@ class Evidence:
         audio.require()
         from plangate.audit import Audit
 
-        return Audit(self)
+        return Audit(self.project, self.licences, self.catalogue, self.notices, self.progress)
 
     @property
     def heard_presence(self) -> Mapping[Cue, Presence]:

@@ -5,12 +5,18 @@ from plangate.evidence import Evidence
 from plangate.finding import Finding, Outcome
 from plangate.project import Project
 from plangate.rules import RULES
+from plangate.wording import did_you_mean
 
 _GROWN = "The baseline accepts other or fewer notes for these two."
 
 
 def run_rules(evidence: Evidence, *, strict: bool = False) -> Outcome:
     project, baseline = evidence.project, evidence.baseline
+    for name, place in project.config.level_places.items():
+        if name not in RULES:
+            raise PlangateError(
+                f"{place}: there is no rule `{name}`. {did_you_mean(name, RULES)}`plangate explain` lists them"
+            )
     findings, accepted = [], []
     for rule in sorted(RULES.values(), key=lambda rule: rule.late):
         level = project.config.levels.get(rule.name, rule.default)

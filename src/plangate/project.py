@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from plangate.boundary import Boundary
-from plangate.config import Config, find_config, load_config
+from plangate.config import Config
 from plangate.discovery import BASELINE_NAME, default_home, find_plans, home_of
 from plangate.errors import PlangateError
 from plangate.files import absolute, shown
 from plangate.plan.cue import Cue
 from plangate.plan.load import load_files
+from plangate.settings import find_config, load_config
 from plangate.wording import listed
 
 Progress = Callable[[str, int, int], None]

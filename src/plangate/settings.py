@@ -1,25 +1,56 @@
-"""The text of a configuration file to a Config. Imported only where a project has one."""
+"""Finding and reading the configuration: `plangate.toml`, or `[tool.plangate]` in `pyproject.toml`."""
 
 import re
-import tomllib
 import unicodedata
 from pathlib import Path
 from typing import Any, NoReturn
 
-from plangate.boundary import Boundary
+from plangate.boundary import Boundary, repository_of
 from plangate.canon import read_canon
 from plangate.config import Config, Level
 from plangate.errors import PlangateError, UnreadableError
-from plangate.files import absolute, shown
+from plangate.files import MIB, absolute, read_text, shown
 from plangate.match.constants import DEFAULT, Thresholds
-from plangate.rules import RULES
 from plangate.wording import did_you_mean, listed
 
 KEYS = ("paths", "exclude", "rules", "strict", "canon", "baseline", "catalogue", "paraphrases", "thresholds")
+_MOST_RULES = 100
 _LEVELS: dict[str, Level] = {"error": "error", "warning": "warning", "warn": "warning", "off": "off"}
 
 
-def parse_config(text: str, file: Path) -> Config | None:
+def find_config(start: Path) -> Config | None:
+    """The nearest configuration at or above `start`, within its repository."""
+    for folder in (start, *start.parents):
+        for file in (folder / "plangate.toml", folder / "pyproject.toml"):
+            if file.is_file() and (config := _read(file, required=file.name == "plangate.toml")):
+                return config
+        if (folder / ".git").exists():
+            break
+    return None
+
+
+def load_config(file: Path) -> Config:
+    config = _read(file, required=file.name != "pyproject.toml")
+    if config is None:
+        raise PlangateError(f"{shown(file)} has no [tool.plangate] table")
+    return config
+
+
+def _read(file: Path, *, required: bool) -> Config | None:
+    try:
+        if file.is_symlink() and repository_of(absolute(file).parent):
+            Boundary(absolute(file).parent).require(file, text=True)
+        text = read_text(file, MIB)
+    except UnreadableError as error:
+        raise PlangateError(f"{shown(file)} can't be read: {error}") from None
+    if not required and "plangate" not in text:
+        return None
+    return _parse("\n".join(text.splitlines()).replace("\xa0", " "), file)
+
+
+def _parse(text: str, file: Path) -> Config | None:
+    import tomllib
+
     try:
         table = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
@@ -46,7 +77,8 @@ class _Reader:
             file=self.file,
             paths=self._paths("paths", text=True),
             exclude=self._texts("exclude"),
-            levels=self._levels(),
+            levels=(levels := self._levels()),
+            level_places={rule: self._place(rule) for rule in list(levels)[:_MOST_RULES]},
             strict=self._flag("strict"),
             canon=self._canon(canon_file),
             canon_file=canon_file,
@@ -92,7 +124,7 @@ class _Reader:
 
     def _levels(self) -> dict[str, Level]:
         levels = {}
-        for rule, value in self._keys_of(self.table.get("rules", {}), "rules", tuple(RULES)).items():
+        for rule, value in self._keys_of(self.table.get("rules", {}), "rules", None).items():
             if (level := _LEVELS.get(str(value).lower())) is None:
                 self._fail(rule, f'`{rule}` must be "error", "warning" or "off"')
             if rule == "invalid-plan" and level != "error":
@@ -109,21 +141,24 @@ class _Reader:
                 self._fail(name, f"`{name}` must be a number")
         return DEFAULT._replace(**given)
 
-    def _keys_of(self, table: Any, name: str, known: tuple[str, ...]) -> dict[str, Any]:
+    def _keys_of(self, table: Any, name: str, known: tuple[str, ...] | None) -> dict[str, Any]:
         if not isinstance(table, dict):
             self._fail(name, f"`{name}` must be a table: write [{name}] above its keys")
         for key in table:
-            if key not in known:
+            if key in KEYS and name != "plangate":
+                self._fail(key, f"`{key}` is not a key of [{name}]. Move it above [{name}].")
+            if known and key not in known:
                 advice = did_you_mean(key, known) or f"The keys are {listed(known, most=30)}."
-                if key in KEYS:
-                    advice = f"Move it above [{name}]."
                 self._fail(key, f"`{key}` is not a key of [{name}]. {advice.strip()}")
         return table
 
     def _fail(self, key: str, message: str) -> NoReturn:
+        raise PlangateError(f"{self._place(key)}: {message}")
+
+    def _place(self, key: str) -> str:
         start = max(self.text.find("[tool.plangate"), 0)
         found = re.compile(rf"^[^#\n]*?(?<![\w-]){re.escape(key)}[\"']?\s*[=\].]", re.M).search(
             self.text, start
         )
         line = self.text.count("\n", 0, found.start() if found else start) + 1
-        raise PlangateError(f"{shown(self.file)}:{line}: {message}")
+        return f"{shown(self.file)}:{line}"

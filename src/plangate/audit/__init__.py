@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from plangate.audio.hooks import searchable
 from plangate.audio.salience import Recording, hear
@@ -10,21 +9,29 @@ from plangate.audit.echo import Echo, heard_in, hook_against_hook, one_for_each_
 from plangate.audit.hook import Hook, heard_hook, planned_hook
 from plangate.audit.statements import presence_in
 from plangate.clearance.borrowing import Borrowing
+from plangate.clearance.catalogue import Catalogue
 from plangate.errors import UnreadableError
 from plangate.files import absolute, shown
+from plangate.licence import Licences
 from plangate.plan.cue import Cue
 from plangate.plan.load import blame
 from plangate.presence.types import Presence
-
-if TYPE_CHECKING:
-    from plangate.evidence import Evidence
+from plangate.project import Progress, Project
 
 
 class Audit:
     """Only one recording is in memory at a time. Each pass takes its features from the cache."""
 
-    def __init__(self, evidence: "Evidence") -> None:
-        self._evidence, self._project = evidence, evidence.project
+    def __init__(
+        self,
+        project: Project,
+        licences: Licences,
+        catalogue: Catalogue | None,
+        notices: list[str],
+        progress: Progress,
+    ) -> None:
+        self._project, self._licences, self._catalogue = project, licences, catalogue
+        self._notices, self._progress = notices, progress
         self._seconds: dict[Cue, float] = {}
         self.silent: set[Cue] = set()
 
@@ -36,7 +43,7 @@ class Audit:
         usable = {cue: hook for cue, hook in found.items() if hook and searchable(hook.melody)}
         for cue in self._project.focused:
             if cue in found and cue not in usable and cue not in self.silent:
-                self._evidence.notices.append(f"{cue.id} has no hook that is clear enough to listen for.")
+                self._notices.append(f"{cue.id} has no hook that is clear enough to listen for.")
         return usable
 
     @cached_property
@@ -47,7 +54,7 @@ class Audit:
 
     @cached_property
     def echoes(self) -> list[Echo]:
-        focus, licences = self._project.focus, self._evidence.licences
+        focus, licences = self._project.focus, self._licences
         hooks = [self.hooks[cue] for cue in self._project.cues if cue in self.hooks]
         found = list(hook_against_hook(hooks, licences, self._project.config.thresholds))
         for cue, recording in self._heard("Listening for other cues' hooks", list(self._project.cues)):
@@ -69,10 +76,10 @@ class Audit:
     def _borrowed(self) -> tuple[list[Borrowing], list[Borrowing]]:
         samples: list[Borrowing] = []
         replays: list[Borrowing] = []
-        if (catalogue := self._evidence.catalogue) is not None:
+        if (catalogue := self._catalogue) is not None:
             from plangate.clearance.recordings import Recordings
 
-            references = Recordings(catalogue, self._evidence.progress)
+            references = Recordings(catalogue, self._progress)
             for cue, recording in self._heard("Searching the catalogue", self._project.focused):
                 own = references.samples(cue, cue.named_file(cue.plan.render or ""))
                 samples += own
@@ -83,7 +90,7 @@ class Audit:
         """Each render that can be read. One that can't is a fault of its plan."""
         rendered = [cue for cue in cues if cue.plan.render and cue.is_sound("render")]
         for done, cue in enumerate(rendered):
-            self._evidence.progress(doing, done, len(rendered))
+            self._progress(doing, done, len(rendered))
             file = absolute(cue.named_file(cue.plan.render or ""))
             try:
                 self._project.boundary.require(file, text=False)
@@ -91,10 +98,10 @@ class Audit:
             except UnreadableError as error:
                 blame(cue, ("render",), f"the audio `{cue.plan.render}` can't be read: {error}")
                 if cue not in self._project.focus:
-                    self._evidence.notices.append(f"{shown(file)} was not searched: {error}.")
+                    self._notices.append(f"{shown(file)} was not searched: {error}.")
                 continue
             self._seconds[cue] = condition.seconds
             self.silent.update([cue] * condition.silent)
             if condition.remark and cue in self._project.focus:
-                self._evidence.notices.append(f"{shown(file)}: {condition.remark}.")
+                self._notices.append(f"{shown(file)}: {condition.remark}.")
             yield cue, recording
