@@ -74,6 +74,14 @@ class Evidence:
         )
 
     @cached_property
+    def presence(self) -> Mapping[Cue, Presence]:
+        """The hook's statements in each focused cue that has a head cell and a whole melody."""
+        from plangate.presence.written import presence_in
+
+        self.progress("Finding each hook's statements", 0, 0)
+        return presence_in(self.project.focused)
+
+    @cached_property
     def audit(self) -> "Audit | None":
         """What is heard in the renders; None where there are none, so that nothing needs the audio extra."""
         if not any(cue.plan.render for cue in self.project.cues):

@@ -15,6 +15,15 @@ class Statement(NamedTuple):
     """UNCHANGED, or how it differs: transposed, augmented, diminished, ornamented, re-registered and so on."""
     part: str = ""
     bar: int | None = None
+    beat: float | None = None
+    changes: tuple[str, ...] = ()
+    """What was done to its notes or its rhythm, in a musician's words."""
+    as_first: bool | None = None
+    """Whether it is a copy of the first statement. None where `kinds` are measured from that, and so say it."""
+
+    @property
+    def transformed(self) -> bool:
+        return self.kinds != UNCHANGED if self.as_first is None else not self.as_first
 
 
 class Presence(NamedTuple):
@@ -38,4 +47,4 @@ class Presence(NamedTuple):
     @property
     def transformed_share(self) -> float | None:
         """Of the returns."""
-        return sum(one.kinds != UNCHANGED for one in self.returns) / len(self.returns) if self.returns else None
+        return sum(one.transformed for one in self.returns) / len(self.returns) if self.returns else None

@@ -1,0 +1,162 @@
+"""Where a motif might stand in its own cue's lines.
+
+The aligner starts from a word that is rare, which a motif of four or five notes often lacks. So a motif is tried
+at every note, in three ways: note for note, whatever the rhythm; beat for beat, whatever lies between; and by
+the aligner's walk, which passes over added and dropped notes. What a placing is worth is settled in `motif`.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from plangate.match.arrays import Flags, Floats, Ints, batches, ranges
+from plangate.match.notes import Notes
+from plangate.match.seeds import PRIME, SEED_STEPS, Seeds
+from plangate.match.steps import SILENT
+from plangate.match.walk import REACH, Paths, walk
+
+_BATCH = 1 << 17
+_OPENING = 6
+"""The steps by which a placing is kept or dropped, before it is laid out in full."""
+_LEEWAY = 0.25
+"""How far a note may be from its place in time, as a share of the motif's shorter step beside it."""
+_SPEEDS = np.array([1 / 4, 1 / 3, 1 / 2, 2 / 3, 3 / 4, 4 / 3, 3 / 2, 2, 3, 4])
+
+
+class _Starts(NamedTuple):
+    """The motif's first note (`a`), a note of a line (`b`), and how many notes the motif has."""
+
+    a: Ints
+    b: Ints
+    size: Ints
+
+    def pick(self, rows: Ints | Flags | slice) -> "_Starts":
+        return _Starts(self.a[rows], self.b[rows], self.size[rows])
+
+
+def placings(notes: Notes, motif_of: Ints) -> Iterator[Paths]:
+    """Paths from motifs (a) to lines (b), in batches. `motif_of` names each line's motif, which is a line too."""
+    lines = np.flatnonzero((motif_of != np.arange(len(motif_of))) & (notes.count[motif_of] > 1))
+    motif = np.repeat(motif_of[lines], notes.count[lines])
+    starts = _Starts(notes.start[motif], ranges(notes.start[lines], notes.count[lines]), notes.count[motif])
+    timed = notes.timed[motif] & np.repeat(notes.timed[lines], notes.count[lines])
+    clock = _Clock(notes)
+    for rows in batches(starts.size, 2 * _BATCH):
+        some, in_time = starts.pick(rows), timed[rows]
+        found = [
+            _note_for_note(notes, some),
+            _beat_for_beat(notes, clock, some.pick(in_time)),
+            _walked(notes, some, ~in_time),
+        ]
+        yield Paths(*map(np.concatenate, zip(*found, strict=True)))
+
+
+def _note_for_note(notes: Notes, starts: _Starts) -> Paths:
+    """Where nearly every step of the opening is as wide as the motif's, in scale steps."""
+    degree = notes.codes.degree
+    steps = np.minimum(starts.size - 1, _OPENING)
+    wrong = np.zeros(len(steps), dtype=np.int8)
+    for step in range(1, _OPENING + 1):
+        wrong += (degree[step:].take(starts.a) != degree[step:].take(starts.b)) & (step <= steps)
+    starts = starts.pick(np.flatnonzero(wrong * 3 <= steps))
+    line = notes.line[starts.b]
+    starts = starts.pick(notes.depth[starts.b] + starts.size <= notes.count[line])
+    return _paths(ranges(starts.a, starts.size), ranges(starts.b, starts.size), starts.size)
+
+
+class _Clock:
+    """Every place's time, rising through all the lines, so that one search finds the note at a time."""
+
+    def __init__(self, notes: Notes) -> None:
+        gaps = np.diff(notes.onset, prepend=np.nan)
+        self.leeway: Floats = np.fmin(gaps, np.roll(gaps, -1)) * _LEEWAY
+        # Whole ticks add up exactly, so a line's results don't depend on the lines before it.
+        self.time: Ints = np.cumsum(self.ticks(np.nan_to_num(gaps, nan=0.0).clip(0, 1e6)))
+        self.time += notes.line << 36
+
+    @staticmethod
+    def ticks(beats: Floats) -> Ints:
+        return np.rint(beats * 20160).astype(np.int64)
+
+    def note_at(self, a: Ints, first_a: Ints, first_b: Ints, speed: Floats) -> Ints:
+        """The note that falls where note `a` of the motif does, or 0."""
+        slow = (self.time.take(a) - self.time.take(first_a)) / speed
+        due, leeway = self.time.take(first_b) + slow.astype(np.int64), self.ticks(self.leeway.take(a) / speed)
+        found = np.searchsorted(self.time, due - leeway)
+        return found * (np.abs(self.time.take(found, mode="clip") - due) <= leeway)
+
+
+def _beat_for_beat(notes: Notes, clock: _Clock, starts: _Starts) -> Paths:
+    """At the motif's own speed, and at any other that its first interval suggests."""
+    rows, speeds = [np.arange(len(starts.a))], [np.ones(len(starts.a))]
+    for hits, reach in _landings(notes, starts.a, starts.b):
+        a, b = starts.a[hits], starts.b[hits]
+        with np.errstate(all="ignore"):
+            speed = (notes.onset[a + 1] - notes.onset[a]) / (notes.onset[b + reach] - notes.onset[b])
+        nearest = _SPEEDS[np.searchsorted(np.sqrt(_SPEEDS[1:] * _SPEEDS[:-1]), speed)]
+        simple = np.abs(speed - nearest) < 0.08 * nearest
+        rows.append(hits[simple])
+        speeds.append(nearest[simple])
+    starts, speed = _kept_in_time(notes, clock, starts.pick(np.concatenate(rows)), np.concatenate(speeds))
+    owner = np.repeat(np.arange(len(speed)), starts.size)
+    a = ranges(starts.a, starts.size)
+    b = clock.note_at(a, starts.a[owner], starts.b[owner], speed[owner])
+    b[np.cumsum(starts.size) - starts.size] = starts.b
+    met = notes.pitch.take(b, mode="clip") != SILENT
+    return _paths(a[met], b[met], np.bincount(owner[met], minlength=len(speed)))
+
+
+def _kept_in_time(notes: Notes, clock: _Clock, starts: _Starts, speed: Floats) -> tuple[_Starts, Floats]:
+    """Drop a start once its opening has too many faults. Another speed is allowed hardly any."""
+    pitch = notes.pitch
+    room = np.where(speed == 1, np.minimum(starts.size - 1, _OPENING), 2)
+    last_a, last_b = pitch[starts.a], pitch[starts.b]
+    for step in range(1, _OPENING + 1):
+        due = step < starts.size
+        a = starts.a + step * due
+        ours, theirs = pitch.take(a), pitch.take(clock.note_at(a, starts.a, starts.b, speed), mode="clip")
+        met, leap_a, leap_b = theirs != SILENT, ours - last_a, theirs - last_b
+        faults = np.where(met, (np.abs(leap_a - leap_b) > 1) * (1 + (leap_a * leap_b <= 0)), 2)
+        room = room - faults * due
+        kept = np.flatnonzero(room >= 0)
+        last_a, last_b = np.where(met, ours, last_a)[kept], np.where(met, theirs, last_b)[kept]
+        starts, speed, room = starts.pick(kept), speed[kept], room[kept]
+    return starts, speed
+
+
+def _landings(notes: Notes, a: Ints, b: Ints) -> Iterator[tuple[Ints, int]]:
+    """The rows where the motif's next interval is reached in one note of the line, in two, and in three."""
+    goal = notes.pitch.take(b) + notes.pitch[1:].take(a) - notes.pitch.take(a)
+    for reach in range(1, REACH + 1):
+        yield np.flatnonzero(notes.pitch[reach:].take(b) == goal), reach
+
+
+def _walked(notes: Notes, starts: _Starts, untimed: Flags) -> Paths:
+    """From the motif's first or last three steps, as they are; without rhythm, from its first with ornaments."""
+    starts, untimed = starts.pick(long := starts.size > SEED_STEPS + 1), untimed[long]
+    rows = np.flatnonzero(untimed)
+    at = starts.b[rows]
+    for step in range(SEED_STEPS):
+        landed = list(_landings(notes, starts.a[rows] + step, at))
+        rows, at = (
+            np.concatenate(c) for c in zip(*((rows[k], at[k] + reach) for k, reach in landed), strict=True)
+        )
+    rows = np.unique(rows)
+    a, b = [starts.a[rows]], [starts.b[rows]]
+    interval = notes.codes.interval
+    for opening in (starts.a, starts.a + starts.size - 1 - SEED_STEPS):
+        rows = np.flatnonzero(interval[1:].take(opening) == interval[1:].take(starts.b))
+        for step in range(2, SEED_STEPS + 1):
+            rows = rows[interval[opening[rows] + step] == interval[starts.b[rows] + step]]
+        a.append(opening[rows])
+        b.append(starts.b[rows])
+    if not (size := sum(map(len, a))):
+        return _paths(a[0], b[0], a[0])
+    paths = walk(notes, Seeds(np.concatenate(a), np.concatenate(b), np.full(size, PRIME, dtype=np.int8)))
+    return _paths(paths.a, paths.b, paths.count)
+
+
+def _paths(a: Ints, b: Ints, count: Ints) -> Paths:
+    paths = Paths(a, b, count, np.ones(len(count)), np.full(len(count), PRIME, dtype=np.int8))
+    return paths.pick(np.flatnonzero(count > 1))

@@ -1,0 +1,17 @@
+from collections.abc import Iterator
+
+from plangate.evidence import Evidence
+from plangate.finding import Finding
+from plangate.presence.advice import weaknesses
+from plangate.rules.rule import Rule
+
+_FIX = "Change one return: its key, octave, speed, ornament or instrument. `plangate hooks` lists them."
+
+
+def find(evidence: Evidence) -> Iterator[Finding]:
+    for cue, weakness in weaknesses(evidence, "pasted"):
+        message = f"{cue.id} states its hook {weakness.statements:,} times, and never changes it"
+        yield Finding(RULE.name, message, weakness.location(cue), (cue.id,), _FIX)
+
+
+RULE = Rule("hook-only-pasted", "warning", "A cue's hook returns, but only ever unchanged", find)
