@@ -1,4 +1,4 @@
-"""Plant changed slices of catalogue recordings in other recordings. Needs ffmpeg and rubberband."""
+"""Plant changed slices and replayed melodies in recordings. Needs ffmpeg, rubberband and fluidsynth."""
 
 import json
 import random
@@ -9,6 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 import soundfile
+import soxr
+
+from benchmarks import band
+from plangate.audio.replays import Reference
 
 RATE = 44_100
 HOST_SECONDS = 75
@@ -16,6 +20,9 @@ HOSTS_PER_SPLIT = 8
 CHANGES = ("unchanged", "pitch", "tempo", "low-pass", "high-pass", "loop", "varispeed")
 # Changes that producers also make, off the protocol's grid.
 FURTHER_CHANGES = ("pitch and tempo", "pitch 3 or 4", "detuned", "any varispeed", "spliced tempo")
+REPLAYED = "replayed melody"
+REPLAYED_BEATS = 8 * 4
+MELODIES = 40
 LEVELS = (-3, -6, -9, -12)
 # Below -50 dB an excerpt is a pause or the tail of a fade, and a level relative to it means nothing.
 AUDIBLE = 10 ** (-50 / 20)
@@ -52,8 +59,24 @@ def split(music: Path, seed: int) -> Split:
     return Split(catalogue, hosts[:HOSTS_PER_SPLIT], hosts[HOSTS_PER_SPLIT:])
 
 
-def case(folder: Path, hosts: list[Path], catalogue: list[Path], kind: str, index: int) -> Case:
-    """Build a "clean", "plant" or "further" case in `folder`, or load it if an earlier run has."""
+def melodies(data: Path, seed: int) -> list[Reference]:
+    """The catalogue's scores: game melodies of more than eight bars, each given a tempo."""
+    rng = random.Random(seed)
+    long = [
+        melody
+        for melody in band.game_melodies(data)
+        if melody.onsets[-1] - melody.onsets[0] > 2 * REPLAYED_BEATS
+    ]
+    return [
+        Reference(f"melody {index}", melody, rng.uniform(90, 140))
+        for index, melody in enumerate(rng.sample(long, MELODIES))
+    ]
+
+
+def case(
+    folder: Path, hosts: list[Path], catalogue: list[Path] | list[Reference], kind: str, index: int
+) -> Case:
+    """Build a "clean", "plant", "further" or "replay" case in `folder`, or load an earlier run's."""
     track = folder / f"{kind}-{index:03}.mp3"
     record = track.with_suffix(".json")
     if not record.exists():
@@ -62,7 +85,11 @@ def case(folder: Path, hosts: list[Path], catalogue: list[Path], kind: str, inde
         host = hosts[index % len(hosts)] if kind == "clean" else rng.choice(hosts)
         host_start, audio = excerpt(host, HOST_SECONDS, rng)
         built = Case(track.name, host.name, host_start)
-        if kind != "clean":
+        if kind == "replay":
+            built = _replay(
+                built._replace(change=REPLAYED, level=LEVELS[index % len(LEVELS)]), audio, catalogue, rng
+            )
+        elif kind != "clean":
             changes = CHANGES if kind == "plant" else FURTHER_CHANGES
             built = built._replace(change=changes[index % len(changes)], level=LEVELS[index % len(LEVELS)])
             built = _plant(built, audio, catalogue, rng)
@@ -99,7 +126,20 @@ def mix(host: np.ndarray, plant: np.ndarray, level: int, rng: random.Random) -> 
 
 def encode(audio: np.ndarray, track: Path) -> None:
     audio = audio / max(1, np.abs(audio).max())
-    command = ["ffmpeg", "-v", "error", "-y", *_RAW, "-i", "-", "-b:a", "128k", str(track)]
+    command = [
+        "ffmpeg",
+        "-v",
+        "error",
+        "-y",
+        *_RAW,
+        "-i",
+        "-",
+        "-b:a",
+        "128k",
+        "-compression_level",
+        "7",
+        str(track),
+    ]
     subprocess.run(command, input=audio.astype(np.float32).tobytes(), check=True)
 
 
@@ -125,6 +165,25 @@ def _plant(built: Case, host: np.ndarray, catalogue: list[Path], rng: random.Ran
         start=start,
         end=start + len(audio) / RATE,
     )
+
+
+def _replay(built: Case, host: np.ndarray, catalogue: list[Reference], rng: random.Random) -> Case:
+    while True:
+        name, melody, tempo = rng.choice(catalogue)
+        onsets = np.array(melody.onsets)
+        first = rng.choice(np.flatnonzero(onsets <= onsets[-1] - REPLAYED_BEATS))
+        bars = band.excerpt(melody, first, int(np.sum(onsets[first:] < onsets[first] + REPLAYED_BEATS)))
+        # Eight bars of held notes or of a drone are no melody.
+        if len(bars.pitches) >= 16 and len(set(bars.pitches)) >= 4:
+            break
+    shift, beat = rng.choice([-3, -2, -1, 1, 2, 3]), 60 / tempo / rng.uniform(0.88, 1.12)
+    notes = band.perform(bars, beat, shift, np.random.default_rng(rng.getrandbits(32)))
+    audio = soxr.resample(
+        band.play([band.Part(rng.choice(list(band.LEADS.values())), notes)]), band.RATE, RATE
+    )
+    audio = audio[: round(REPLAYED_BEATS * beat * RATE), None]
+    start = mix(host, audio, built.level, rng)
+    return built._replace(amount=shift, reference=name, start=start, end=start + len(audio) / RATE)
 
 
 def _changed(audio: np.ndarray, change: str, amount: float) -> np.ndarray:

@@ -7,11 +7,11 @@ import math
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from plangate.audio.samples.found import Change, Sample
+from plangate.audio.samples.found import Change, Confidence, Sample
 from plangate.audio.samples.presence import Presence
 from plangate.audio.samples.verify import Match
 
-MEDIUM_SCORE = 9
+MEDIUM_SCORE = 10.5
 HIGH_SCORE = 16
 # Seconds for which a sample may go unheard (a rest, or a loud moment in the mix) and still be one sample.
 _LONGEST_GAP = 6
@@ -19,10 +19,11 @@ _LONGEST_LOOP_GAP = 1.5
 # Any piece may use the same drum hit or cymbal swell, so only a match of this many seconds counts in full.
 _FULL_SECONDS = 2.6
 _HIT_SECONDS = 1.2
+_HIT_FACTOR = 0.25
 # With this share of the reference's prominent cells missing, the score is halved.
-_HALVING_SHARE = 0.04
-# Effects can remove partials too, so overwhelming agreement survives either doubt.
-_LEAST_FACTOR = 0.3
+_HALVING_SHARE = 0.025
+# Effects remove partials too. From this strength in each second on, agreement outweighs what is missing.
+_OVERWHELMING = 22
 
 
 def assemble(reference: Path, matches: Iterable[Match], shorter_seconds: float) -> list[Sample]:
@@ -114,14 +115,16 @@ def _sample(reference: Path, loop: Sequence[Match], shorter_seconds: float) -> S
     )
     spans = (loop[0].start, loop[-1].end, best.reference_start, best.reference_end)
     start, end, reference_start, reference_end = (round(max(time, 0.0), 2) for time in spans)
-    confidence = "high" if score >= HIGH_SCORE else "medium"
+    confidence: Confidence = "high" if score >= HIGH_SCORE else "medium"
     return Sample(reference, start, end, reference_start, reference_end, change, confidence, round(score, 1))
 
 
 def _score(loop: Sequence[Match], shorter_seconds: float) -> float:
     total = sum(match.strength**2 for match in loop)
     missing = sum(match.strength**2 * match.presence.missing for match in loop) / total
-    seconds = sum(match.seconds for match in loop) * max(_FULL_SECONDS / shorter_seconds, 1)
-    length = min((seconds - _HIT_SECONDS) / (_FULL_SECONDS - _HIT_SECONDS), 1)
-    wholeness = 1 / (1 + (missing / _HALVING_SHARE) ** 2)
-    return math.sqrt(total) * max(length, _LEAST_FACTOR) * max(wholeness, _LEAST_FACTOR)
+    seconds = sum(match.seconds for match in loop)
+    length = (seconds * max(_FULL_SECONDS / shorter_seconds, 1) - _HIT_SECONDS) / (
+        _FULL_SECONDS - _HIT_SECONDS
+    )
+    wholeness = max(1 / (1 + (missing / _HALVING_SHARE) ** 2), math.sqrt(total / seconds) / _OVERWHELMING - 1)
+    return math.sqrt(total) * min(max(length, _HIT_FACTOR), 1) * min(wholeness, 1)

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+Confidence = Literal["high", "medium"]
 Filter = Literal["low-pass", "high-pass"]
 
 
@@ -39,7 +40,7 @@ class Sample(NamedTuple):
     reference_start: float
     reference_end: float
     change: Change
-    confidence: Literal["high", "medium"]
+    confidence: Confidence
     score: float
 
 

@@ -8,6 +8,7 @@ import itertools
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from plangate.audio.read import Floats
 from plangate.audio.samples.align import BIN_HERTZ, FRAME_RATE
@@ -15,16 +16,17 @@ from plangate.audio.samples.found import Filter
 from plangate.audio.samples.texture import across, along, detail
 
 _EDGES = (50, 250, 500, 950, 1750, 3000, 5000)  # Hz
-# Time stretching smears the bass, so only the bands from this one up can show that a partial is missing.
-_FIRST_RELIABLE_BAND = 2
-# Frames at each end, whose windows reach outside the sample.
-_MARGIN = 4
+# Time stretching smears the bass, so it takes a greater shortfall to call a low partial missing.
+# These are ratios of the power that the sample would bring to the power that is there, band by band.
+_MISSING = (np.inf, np.inf, 5, 3.5, 3.5, 3.5)
+_PROMINENT = 0.4
+_FILTERED = 0.1
+# Frames at each end whose windows reach outside the match, and more by which a match may overrun the sample.
+_MARGIN = 3
+_OVERRUN = 12
 # Neighbouring cells overlap, so this many make one independent observation.
 _CELLS_PER_OBSERVATION = 8
-# Ratios of the power that the sample would bring to the power that is there.
-_PROMINENT = 0.4
-_MISSING = 2.5
-_FILTERED = 0.1
+_EQUALISER_BINS = 31
 
 
 class Presence(NamedTuple):
@@ -44,16 +46,28 @@ def presence(track: Floats, reference: Floats) -> Presence:
     margin = min(_MARGIN, len(track) // 4)
     inner = slice(margin, len(track) - margin)
     heard, offered = (np.square(side[inner] / side.max()) + np.float32(1e-10) for side in (track, reference))
-    bands = [
-        np.s_[:, round(low / BIN_HERTZ) : round(high / BIN_HERTZ)] for low, high in itertools.pairwise(_EDGES)
-    ]
-    gains = [_gain(heard[band], offered[band]) for band in bands]
-    ratios = _smooth(offered, 9, 1) / _smooth(heard, 9, 1)
-    shares = np.hstack(
-        [ratios[band] * gain.estimate for band, gain in zip(bands, gains, strict=True)][_FIRST_RELIABLE_BAND:]
+    edges = [round(hertz / BIN_HERTZ) for hertz in _EDGES]
+    gains = [_gain(heard[:, low:high], offered[:, low:high]) for low, high in itertools.pairwise(edges)]
+    widths = np.diff([0, *edges[1:]])
+    # A shared instrument is only part of the reference, so its gain reads low: lean the other way.
+    by_bin = np.repeat([gain.estimate + min(0.75 * gain.error, gain.estimate / 2) for gain in gains], widths)
+    # A steep filter can cut within a band. Where the track is quieter throughout, so was the sample.
+    heard_mean, offered_mean = (
+        _smooth(side.mean(axis=0)[None], 1, _EQUALISER_BINS) for side in (heard, offered)
     )
+    shares = np.minimum(by_bin, heard_mean / offered_mean) * _smooth(offered, 3, 3) / _smooth(heard, 3, 3)
+    return Presence(_missing(shares, np.repeat(_MISSING, widths)), _filter(gains))
+
+
+def _missing(shares: Floats, limits: NDArray[np.float64]) -> float:
+    """The least share of missing cells that trimming the ends can give."""
+    counted = shares > limits, (shares > _PROMINENT) & np.isfinite(limits)
+    missing, prominent = (np.cumsum([0, *cells.sum(axis=1)]) for cells in counted)
+    ends = min(_OVERRUN, len(shares) // 4) + 1
     # The added cells keep a few strays from counting when hardly anything is prominent.
-    return Presence(float(np.sum(shares > _MISSING) / (np.sum(shares > _PROMINENT) + 20)), _filter(gains))
+    return float(
+        np.min((missing[-ends:, None] - missing[:ends]) / (prominent[-ends:, None] - prominent[:ends] + 20))
+    )
 
 
 def _gain(heard: Floats, offered: Floats) -> _Gain:
@@ -69,7 +83,7 @@ def _gain(heard: Floats, offered: Floats) -> _Gain:
 
 def _smooth(power: Floats, frames: int, bins: int) -> Floats:
     # A running mean can round to below the least of its inputs.
-    return np.maximum(across(along(power, frames), bins), power.min())
+    return across(along(power, frames), bins).clip(power.min())
 
 
 def _filter(gains: list[_Gain]) -> Filter | None:

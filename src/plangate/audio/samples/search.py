@@ -82,10 +82,8 @@ def _search(track: Path, seconds: float, shelf: list[_Reference], progress: Prog
     matches: defaultdict[Path, list[Match]] = defaultdict(list)
     with excerpts(track) as excerpt:
         for piece in scan.track_pieces(track):
-            progress(f"Searching {track.name}", round(piece[0].starts[0]), round(seconds))
-            leads = [
-                (lead, index) for index, held in enumerate(shelf) for lead in scan.leads(piece, held.texture)
-            ]
+            progress(f"Searching {track.name}", round(piece.start), round(seconds))
+            leads = scan.leads(piece, [reference.texture for reference in shelf])
             ranked = [(lead, shelf[index]) for lead, index in sorted(leads, reverse=True)]
             _examine(excerpt, seconds, ranked, matches)
     for reference in shelf:

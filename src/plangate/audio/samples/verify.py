@@ -9,15 +9,16 @@ import soxr
 from plangate.audio.read import Excerpter, Floats
 from plangate.audio.samples.align import FRAME_RATE, RATE, Alignment, align, detuning, similarity, spectrogram
 from plangate.audio.samples.presence import Presence, presence
-from plangate.audio.samples.scan import Lead, Warp
+from plangate.audio.samples.scan import Lead
 from plangate.audio.samples.texture import texture
+from plangate.audio.samples.views import Warp
 
 # Seconds heard on each side of a lead.
 _MARGIN = 2.5
 _FOLLOWED_SECONDS = 10
 _LOOP_REACH = 9
 _LONGEST_WEAK_LOOP = 4
-SHORTEST_MATCH = 0.5
+_SHORTEST_MATCH = 0.5
 _WORTH_FOLLOWING = 7
 _WORTH_KEEPING = 5
 # A usual tempo is kept unless another fits better by this factor.
@@ -58,10 +59,7 @@ def examine(pair: Pair, lead: Lead) -> list[Match]:
 
 def _followed(pair: Pair, match: Match, lead: Lead, direction: int) -> Iterator[Match]:
     """Go on along both recordings for as long as a match runs into the edge of what was heard."""
-    while (
-        max(lead.start - match.start, 0) * (direction < 0) + max(match.end - lead.end, 0) * (direction > 0)
-        > _MARGIN - 1
-    ):
+    while (match.end - lead.end if direction > 0 else lead.start - match.start) > _MARGIN - 1:
         if direction > 0:
             start, place = match.end, match.reference_end
         else:
@@ -110,7 +108,7 @@ def _match(pair: Pair, lead: Lead) -> Match | None:
             trial = max(trial, _trial(cells, source, origin, trial.warp.tempo), key=_merit)
     trial = max([trial, *_other_tempos(cells, source, trial)], key=_merit)
     path = trial.alignment
-    if path is None or path.strength < _WORTH_KEEPING or len(path.track) < SHORTEST_MATCH * FRAME_RATE:
+    if path is None or path.strength < _WORTH_KEEPING or len(path.track) < _SHORTEST_MATCH * FRAME_RATE:
         return None
     start, end = (first + int(frame) / FRAME_RATE for frame in path.track[[0, -1]])
     found = presence(heard[path.track], trial.magnitudes[path.reference])
@@ -157,7 +155,7 @@ def _trial(track: Floats, source: _Source, origin: float, tempo: float) -> _Tria
 def _other_tempos(track: Floats, source: _Source, trial: _Trial) -> Iterator[_Trial]:
     """The scan tries few tempos, so try the one that the path's slope shows, and the usual ones near it."""
     path = trial.alignment
-    if path is None or path.strength < _WORTH_KEEPING + 1 or len(path.track) < SHORTEST_MATCH * FRAME_RATE:
+    if path is None or path.strength < _WORTH_KEEPING + 1 or len(path.track) < _SHORTEST_MATCH * FRAME_RATE:
         return
     fitted = trial.warp.tempo * float(np.polyfit(path.track, path.reference, 1)[0])
     doubt = 0.01 + 3 / len(path.track)
