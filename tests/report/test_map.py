@@ -193,3 +193,10 @@ def test_renders_are_heard_only_when_asked(atlas, cli, tmp_path):
     [timeline] = data["cues"][0]["timelines"]
     assert (timeline["source"], timeline["length"]) == ("render", pytest.approx(5.6, abs=0.1))
     assert ["gone.wav" in one["message"] for one in data["problems"]] == [True]
+
+
+def test_a_whole_melody_gets_a_timeline(atlas):
+    data = atlas(plan("A", LONG, melody={"notes": [*LONG, *OTHER, *up(LONG, 5)]}), plan("B", THIRD))
+    [timeline] = data["cues"][0]["timelines"]
+    assert [(one["onset"], one["transposition"]) for one in timeline["statements"]] == [(0, 0), (17, 5)]
+    assert timeline["summary"] == "1 return, 100% transformed"

@@ -30,7 +30,7 @@ def run(arguments: argparse.Namespace) -> int:
         heard = evidence.heard_presence if arguments.listen else {}
         outcome = run_rules(evidence)
         tell("Drawing the map", 0, 0)
-        page = render(evidence, outcome, {}, heard)
+        page = render(evidence, outcome, evidence.presence, heard)
     replace_report(arguments.out, page, SIGN)
     say(f"{summary(outcome)}\nWrote {shown(arguments.out)}. Open it in a browser.")
     return 0

@@ -9,10 +9,10 @@ function moment(time, unit) {
 
 const whereabouts = ({ bar, onset }, unit) => (bar === null ? moment(onset, unit) : `bar ${bar}`);
 
-function manner({ kinds, transposition, time_ratio: ratio, part }) {
+function manner({ kinds, transposition, time_ratio: ratio, part, changes }) {
   const shift = transposition && `${transposition > 0 ? "up" : "down"} ${count(Math.abs(transposition), "semitone")}`;
   const speed = ratio && ratio !== 1 && `note values ×${+ratio.toFixed(2)}`;
-  return [part, kinds.join(", "), shift, speed].filter(Boolean).join(" · ");
+  return [part, kinds.join(", "), shift, speed, changes.join(", ")].filter(Boolean).join(" · ");
 }
 
 function timeline({ source, statements, length, unit, summary }) {
