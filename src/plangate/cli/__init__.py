@@ -39,7 +39,17 @@ def run() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    os._exit(main())
+    try:
+        code = main()
+    except Exception:
+        # Python's own exit code would be 1, which says that the plans are at fault.
+        import traceback
+
+        warn(
+            f"{traceback.format_exc()}plangate: this is a fault in plangate {__version__}, not in your files"
+        )
+        code = 2
+    os._exit(code)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

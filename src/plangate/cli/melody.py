@@ -10,7 +10,7 @@ from plangate.cli.console import emit_json, say
 from plangate.errors import PlangateError, UnreadableError
 from plangate.files import shown
 from plangate.melody import Melody, Score
-from plangate.melody.notes import note_name
+from plangate.melody.notes import note_name, note_names
 from plangate.melody.score import read_score
 from plangate.wording import count
 
@@ -73,7 +73,7 @@ def _staves(melody: Melody, notes: list[int]) -> Iterator[str]:
     """Rows of bars, each under the number of its first. A repeat starts a new row."""
     row, previous = "", None
     for bar in _by_bar(melody, notes):
-        number, text = melody.bars[bar[0]], " ".join(note_name(melody.pitches[at]) for at in bar)
+        number, text = melody.bars[bar[0]], note_names([melody.pitches[at] for at in bar])
         if row and (number - 1 != previous or len(row) + len(text) > _WIDTH):
             yield row
             row = ""

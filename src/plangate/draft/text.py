@@ -5,14 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from plangate.melody import Melody
-from plangate.melody.notes import note_name
+from plangate.melody.notes import key_of, note_name
 from plangate.plan.cue import describe
+from plangate.plan.document import scalar
 from plangate.wording import shortened
 
 SCHEMA_NAME = "plan.schema.json"
 
-_PLAIN = re.compile(r"(?:[^\W\d_]|\.\./)(?:[\w./-]|(?<=\w)#| (?=[^\W_]))*|[1-9][0-9]{0,8}-[0-9]{1,9}")
-_NOT_TEXT = {"y", "n", "yes", "no", "on", "off", "true", "false", "null"}
 _FLAGS = dict.fromkeys(("n", "no", "false", "0"), "false") | dict.fromkeys(
     ("y", "yes", "true", "1", "x"), "true"
 )
@@ -35,7 +34,7 @@ def plan_text(cue_id: str, fields: Mapping[str, str], remarks: Sequence[str], ho
     def block(indent: str, **keys: str) -> list[str]:
         return [f"{indent}{key}: {_value(key, fields[name])}" for key, name in keys.items() if name in fields]
 
-    lines = [f"# yaml-language-server: $schema={SCHEMA_NAME}", f"cue_id: {_scalar(cue_id)}"]
+    lines = [f"# yaml-language-server: $schema={SCHEMA_NAME}", f"cue_id: {scalar(cue_id)}"]
     lines += block("", theme_id="theme_id", theme_family="theme_family", melodic="melodic")
     lines += map(_comment, remarks)
     hook = block("  ", head_cell="head_cell", durations="durations")
@@ -55,8 +54,9 @@ def plan_text(cue_id: str, fields: Mapping[str, str], remarks: Sequence[str], ho
 def head_cell(melody: Melody, notes: range) -> tuple[dict[str, str], str]:
     """Those notes as a hook's fields, and a comment that says where they come from."""
     names, lengths = [], []
+    key = key_of(melody.pitches[notes.start : notes.stop])
     for at in notes:
-        names.append(note_name(melody.pitches[at]))
+        names.append(note_name(melody.pitches[at], key))
         if melody.durations:
             held = melody.durations[at]
             gap = melody.onsets[at + 1] - melody.onsets[at] if at + 1 in notes else held
@@ -93,7 +93,7 @@ def _references(fields: Mapping[str, str]) -> Iterator[str]:
             given[key] = values
     yield "leitmotif_references:"
     for at, partner in enumerate(partners):
-        yield f"  - partner: {_scalar(partner)}"
+        yield f"  - partner: {scalar(partner)}"
         yield from (f"    {key}: {_value(key, values[at % len(values)])}" for key, values in given.items())
 
 
@@ -103,18 +103,10 @@ def _items(cell: str) -> list[str]:
 
 def _value(key: str, text: str) -> str:
     if key == "melodic":
-        return _FLAGS.get(text.lower()) or _scalar(text)
+        return _FLAGS.get(text.lower()) or scalar(text)
     if key == "durations" and re.fullmatch(r"[0-9./ ]+", text):
         return f"[{', '.join(text.split())}]"
-    return text if key in _NUMBERS and re.fullmatch(r"[1-9][0-9]{0,8}", text) else _scalar(text)
-
-
-def _scalar(text: str) -> str:
-    """Quoted unless every YAML reader, the pipeline's too, takes it for this very text."""
-    if _PLAIN.fullmatch(text) and text.lower() not in _NOT_TEXT:
-        return text
-    escaped = (f"\\{c}" if c in '"\\' else c if c.isprintable() else f"\\U{ord(c):08x}" for c in text)
-    return f'"{"".join(escaped)}"'
+    return text if key in _NUMBERS and re.fullmatch(r"[1-9][0-9]{0,8}", text) else scalar(text)
 
 
 def _comment(text: str) -> str:

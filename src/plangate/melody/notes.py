@@ -58,11 +58,13 @@ def parse_duration(word: str) -> float:
 
 def typed_melody(entries: Sequence[int], durations: Sequence[float] = ()) -> Melody:
     """The melody of parsed entries, with one duration for each entry or none at all."""
-    columns = [entries, tuple(accumulate(durations[:-1], initial=0.0)), durations] if durations else [entries]
-    if REST in entries:
-        sounds = [entry != REST for entry in entries]
-        columns = [list(compress(column, sounds)) for column in columns]
-    return Melody(*map(tuple, columns))  # type: ignore[arg-type]
+    onsets = tuple(accumulate(durations[:-1], initial=0.0)) if durations else ()
+    if REST not in entries:
+        return Melody(tuple(entries), onsets, tuple(durations))
+    sounds = [entry != REST for entry in entries]
+    return Melody(
+        tuple(compress(entries, sounds)), tuple(compress(onsets, sounds)), tuple(compress(durations, sounds))
+    )
 
 
 @functools.cache

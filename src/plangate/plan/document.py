@@ -22,7 +22,8 @@ Keys = tuple[str | int, ...]
 
 _NULLS = frozenset(("", "~", "null", "Null", "NULL"))
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-_KEYWORDS = "y|n|yes|no|on|off|true|false|null"
+_PLAIN = r"(?:[^\W\d_]|\.\./)(?:[\w./-]|(?<=\w)#| (?=[^\W_]))*|[1-9][0-9]{0,8}-[0-9]{1,9}"
+_NOT_TEXT = ("y", "n", "yes", "no", "on", "off", "true", "false", "null")
 _NO_KEY = object()
 
 
@@ -230,6 +231,7 @@ places_in = functools.lru_cache(maxsize=16_384)(Places)
 @functools.lru_cache(maxsize=16_384)
 def scalar(text: str) -> str:
     """Text as a YAML value that any loader reads back as that text."""
-    word = re.fullmatch(r"[^\W\d][\w.-]*", text) and not re.fullmatch(_KEYWORDS, text.lower())
-    escaped = ("\\" * (c in '"\\') + c if c.isprintable() else f"\\U{ord(c):08X}" for c in text)
-    return text if word else f'"{"".join(escaped)}"'
+    if re.fullmatch(_PLAIN, text) and text.lower() not in _NOT_TEXT:
+        return text
+    escaped = (f"\\{c}" if c in '"\\' else c if c.isprintable() else f"\\U{ord(c):08x}" for c in text)
+    return f'"{"".join(escaped)}"'
