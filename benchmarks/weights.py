@@ -54,6 +54,7 @@ CEILING = {
     **dict.fromkeys(("added", "edit on edit"), -2),
     **dict.fromkeys(("opens a cell", "opens both cells", "closes a cell", "closes both cells"), 2.25),
     "wide edit": -5,
+    "edit out of time": 0,
 }
 # The fit looks at the scores within this many points of what one unrelated pair in a thousand reaches.
 FIT_RATE, FIT_WIDTH = 1e-3, 15
@@ -138,7 +139,6 @@ def fit_bars(
         halving = shares @ [rows[:, 3].mean() for rows in measured]
         base = halving * np.log2(shares @ np.exp2(bases / halving))
         bars.append(tuple(round(float(value), 2) for value in (base, *slopes, halving)))
-        print(timed, bars[-1], [m[:, 2].round(1) for m in measured])
     return bars, pairs
 
 

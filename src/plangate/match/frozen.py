@@ -336,28 +336,26 @@ WORD_RATIO_BITS = (
 
 # What each term weighs, in 32nds of a point.
 WITHOUT_RHYTHM = {
-    'step': 26, 'lesser surprise': 22, 'greater surprise': 16, 'rare step': 32, 'long unaltered': -9,
-    'new pitch': 6, 'semitone': -2, 'first semitone': -94, 'semitone drift': -123,
-    'semitone respelled': -92, 'octave': -195, 'astray': -324, 'changed a little': -34,
-    'changed by an octave': -32, 'changed by a leap': -139, 'split': -86, 'added': -126,
-    'wide edit': -272, 'edit on edit': -64, 'opens a cell': 37, 'opens both cells': 72,
-    'closes a cell': 67, 'closes both cells': 72
+    'step': 22, 'lesser surprise': 25, 'greater surprise': 16, 'rare step': 27, 'new pitch': 5,
+    'semitone': 0, 'first semitone': -97, 'semitone drift': -124, 'semitone respelled': -97,
+    'octave': -195, 'astray': -335, 'changed a little': -35, 'changed by an octave': -32,
+    'changed by a leap': -141, 'split': -87, 'added': -123, 'wide edit': -269, 'edit on edit': -64,
+    'opens a cell': 36, 'opens both cells': 72, 'closes a cell': 66, 'closes both cells': 72
 }
 WITH_RHYTHM = {
-    'step': -10, 'lesser surprise': 14, 'greater surprise': 17, 'rare step': 40, 'long unaltered': -23,
-    'new pitch': 9, 'semitone': -22, 'first semitone': -71, 'semitone drift': -106,
-    'semitone respelled': -68, 'octave': -158, 'astray': -262, 'changed a little': -70,
-    'changed by an octave': -32, 'changed by a leap': -199, 'split': -32, 'added': -64,
-    'wide edit': -160, 'edit on edit': -64, 'in time': 42, 'lesser rhythm': 20, 'greater rhythm': 16,
-    'changed in place': 92, "changed note's rhythm": 50, 'out of time': -71, 'still out of time': -14,
-    'edit out of time': 16, 'opens a cell': 69, 'opens both cells': 72, 'closes a cell': 64,
-    'closes both cells': 72
+    'step': 0, 'lesser surprise': 16, 'greater surprise': 19, 'rare step': 31, 'new pitch': 14,
+    'semitone': -13, 'first semitone': -76, 'semitone drift': -112, 'semitone respelled': -81,
+    'octave': -161, 'astray': -275, 'changed a little': -67, 'changed by an octave': -32,
+    'changed by a leap': -191, 'split': -32, 'added': -64, 'wide edit': -160, 'edit on edit': -64,
+    'in time': 20, 'lesser rhythm': 21, 'greater rhythm': 16, 'changed in place': 88,
+    "changed note's rhythm": 49, 'out of time': -82, 'still out of time': -35, 'edit out of time': 0,
+    'opens a cell': 63, 'opens both cells': 72, 'closes a cell': 57, 'closes both cells': 72
 }
 
 # Without rhythm and with; for none, one and two long lines: base, two slopes by log2 of size, halving.
 BARS = (
-    ((15.79, 1.94, 1.94, 1.79), (5.51, 5.57, 1.34, 1.38), (11.44, 2.4, 2.4, 1.99)), ((13.33, 2.2, 2.2,
-    1.99), (6.6, 4.94, 1.58, 1.84), (13.05, 2.01, 2.01, 2.18))
+    ((15.31, 2.09, 2.09, 1.82), (5.74, 5.64, 1.39, 1.4), (13.32, 2.33, 2.33, 2.05)), ((13.27, 2.25,
+    2.25, 2.0), (9.37, 4.37, 1.51, 1.76), (8.04, 2.56, 2.56, 2.39))
 )
 
 # The pairs of unrelated excerpts that the bars were measured on, over all sizes.

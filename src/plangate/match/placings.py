@@ -110,14 +110,14 @@ def _beat_for_beat(notes: Notes, clock: _Clock, starts: _Starts) -> Paths:
 def _kept_in_time(notes: Notes, clock: _Clock, starts: _Starts, speed: Floats) -> tuple[_Starts, Floats]:
     """Drop a start once its opening has too many faults. Another speed is allowed hardly any."""
     pitch = notes.pitch
-    room = np.where(speed == 1, np.minimum(starts.size - 1, _OPENING), 2)
+    room = np.where(speed == 1, 2 * np.minimum(starts.size - 1, _OPENING), 3)
     last_a, last_b = pitch[starts.a], pitch[starts.b]
     for step in range(1, _OPENING + 1):
         due = step < starts.size
         a = starts.a + step * due
         ours, theirs = pitch.take(a), pitch.take(clock.note_at(a, starts.a, starts.b, speed), mode="clip")
         met, leap_a, leap_b = theirs != SILENT, ours - last_a, theirs - last_b
-        faults = np.where(met, (np.abs(leap_a - leap_b) > 1) * (1 + (leap_a * leap_b <= 0)), 2)
+        faults = np.where(met, (np.abs(leap_a - leap_b) > 1) * (1 + 2 * (leap_a * leap_b <= 0)), 4)
         room = room - faults * due
         kept = np.flatnonzero(room >= 0)
         last_a, last_b = np.where(met, ours, last_a)[kept], np.where(met, theirs, last_b)[kept]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plangate.match.arrays import Flags, Ints, earlier, opens, places
+from plangate.match.arrays import Flags, Ints, earlier, opens
 from plangate.match.notes import SHORT_LINE, Notes
 from plangate.match.seeds import INVERSION, PRIME, RETROGRADE
 from plangate.match.surprise import BIT
@@ -20,7 +20,6 @@ Terms = dict[str, Ints]
 _FORESEEN = BIT // 2
 _RARE = 5 * BIT
 _NEAR = 4
-_UNALTERED = 6
 
 
 class Reading(NamedTuple):
@@ -54,7 +53,7 @@ class _Moves:
         self.changed = (self.take_a == 2) & (self.take_b == 2)
         self.literal = self.plain & (self.slip == 0)
         self.bits = notes.pitch_bits[self.a], notes.pitch_bits[self.step_b]
-        self.live = self.landed & (np.minimum(*self.bits) >= _FORESEEN)
+        self.live = self.landed & (np.maximum(*self.bits) >= _FORESEEN)
 
 
 def read(notes: Notes, paths: Paths) -> Reading:
@@ -79,7 +78,6 @@ def _agreement(notes: Notes, moves: _Moves) -> Terms:
         "lesser surprise": least,
         "greater surprise": np.maximum(*moves.bits) * moves.live,
         "rare step": np.maximum(least - _RARE, 0),
-        "long unaltered": _each(moves.live & (places(~moves.literal) > _UNALTERED)),
         "new pitch": _each(moves.live & ~heard),
         "semitone": _each(moves.semitone & ~confirmed),
         "first semitone": _each(first),
