@@ -191,12 +191,17 @@ def test_renders_are_heard_only_when_asked(atlas, cli, tmp_path):
     assert cli("report", "--listen").code == 0
     data = data_in(Path("map.html").read_text(encoding="utf-8"))
     [timeline] = data["cues"][0]["timelines"]
-    assert (timeline["source"], timeline["length"]) == ("render", pytest.approx(5.6, abs=0.1))
+    assert timeline["summary"].startswith("In the render")
+    assert timeline["length"] == pytest.approx(5.6, abs=0.1)
     assert ["gone.wav" in one["message"] for one in data["problems"]] == [True]
 
 
 def test_a_whole_melody_gets_a_timeline(atlas):
     data = atlas(plan("A", LONG, melody={"notes": [*LONG, *OTHER, *up(LONG, 5)]}), plan("B", THIRD))
     [timeline] = data["cues"][0]["timelines"]
-    assert [(one["onset"], one["transposition"]) for one in timeline["statements"]] == [(0, 0), (17, 5)]
-    assert timeline["summary"] == "1 return, 100% transformed"
+    assert [(one["where"], one["transformed"]) for one in timeline["blocks"]] == [
+        ("Note 1", False),
+        ("Note 18", True),
+    ]
+    assert "up 5 semitones" in timeline["blocks"][1]["how"]
+    assert timeline["summary"] == "In the notes: 1 return, 100% transformed"

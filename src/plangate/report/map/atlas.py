@@ -1,6 +1,6 @@
 """Gathers all that the page says of a project."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from plangate.evidence import Evidence
 from plangate.finding import Outcome
@@ -13,9 +13,9 @@ from plangate.report.map.pairs import Pairs
 from plangate.report.map.paths import Paths
 from plangate.report.map.rolls import Rolls
 from plangate.report.map.themes import Themes
-from plangate.report.map.types import Atlas, CueCard, Problem, Timeline
+from plangate.report.map.timelines import timeline_of
+from plangate.report.map.types import Atlas, CueCard, Problem
 from plangate.report.summary import notices, summary
-from plangate.wording import count
 
 
 def atlas_of(
@@ -24,6 +24,7 @@ def atlas_of(
     project = evidence.project
     paths, pairs = Paths(project), Pairs(evidence, outcome)
     rolls, themes = Rolls(paths), Themes(evidence, pairs)
+    sources = {"notes": written, "render": heard}
     cards = [
         CueCard(
             cue.id,
@@ -33,7 +34,7 @@ def atlas_of(
             "unreadable" if _is_unreadable(cue) else "melodic" if cue.has_notes else "unmelodic",
             rolls.hook(cue),
             cue.tempo and round(cue.tempo, 1),
-            list(_timelines(written.get(cue), heard.get(cue))),
+            [timeline_of(source, found[cue]) for source, found in sources.items() if cue in found],
         )
         for cue in project.cues
     ]
@@ -55,21 +56,6 @@ def atlas_of(
 
 def _is_unreadable(cue: Cue) -> bool:
     return cue.lost_notes or (bool(cue.faults) and not cue.has_notes)
-
-
-def _timelines(written: Presence | None, heard: Presence | None) -> Iterator[Timeline]:
-    if written is not None:
-        yield Timeline("notes", written.statements, written.length, written.unit, _in_brief(written))
-    if heard is not None:
-        yield Timeline("render", heard.statements, heard.length, heard.unit, _in_brief(heard))
-
-
-def _in_brief(presence: Presence) -> str:
-    if not presence.returns:
-        return "stated once" if presence.statements else "not stated"
-    rate = presence.returns_per_minute
-    facts = [count(len(presence.returns), "return"), f"{presence.transformed_share:.0%} transformed"]
-    return ", ".join([*facts, f"{rate:.1f} a minute"] if rate else facts)
 
 
 def _problems(outcome: Outcome, cue_at: Mapping[str, int], paths: Paths) -> list[Problem]:

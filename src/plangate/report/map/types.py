@@ -6,8 +6,6 @@ from the last cue.
 
 from typing import Literal, NamedTuple
 
-from plangate.presence.types import Statement
-
 Status = Literal["declared", "accepted", "undeclared"]
 STATUSES: tuple[Status, ...] = ("declared", "accepted", "undeclared")
 """From best to worst. A pair has the worst status of its passages."""
@@ -87,12 +85,22 @@ class Theme(NamedTuple):
     """In story order."""
 
 
+class Block(NamedTuple):
+    """One statement of a hook."""
+
+    onset: float
+    end: float
+    transformed: bool
+    where: str
+    how: str
+
+
 class Timeline(NamedTuple):
-    source: Literal["notes", "render"]
-    statements: tuple[Statement, ...]
-    length: float
-    unit: str
     summary: str
+    length: float
+    whole: str
+    """The length in words."""
+    blocks: list[Block]
 
 
 class CueCard(NamedTuple):
