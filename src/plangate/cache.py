@@ -8,6 +8,8 @@ import contextlib
 import functools
 import hashlib
 import os
+import re
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -16,6 +18,8 @@ from plangate.errors import PlangateError
 from plangate.files import write_atomically
 
 _CHECKSUM_BYTES = 32
+_LARGE_BYTES = 1 << 20
+_KEPT_SECONDS = 30 * 24 * 3600
 
 
 def key(package: str, *inputs: bytes | str) -> str:
@@ -42,6 +46,8 @@ def store(name: str, data: bytes) -> None:
     if not os.environ.get("PLANGATE_NO_CACHE"):
         with contextlib.suppress(PlangateError):
             write_atomically(folder() / name, _checksum(name, data) + data, overwrite=True)
+        if len(data) > _LARGE_BYTES:
+            _sweep()
 
 
 def remember(name: str, compute: Callable[[], bytes]) -> bytes:
@@ -58,6 +64,17 @@ def folder() -> Path:
     import platformdirs
 
     return platformdirs.user_cache_path("plangate")
+
+
+@functools.cache
+def _sweep() -> None:
+    """Once a run, remove our entries that have lain unused for a month, so that the cache stops growing."""
+    with contextlib.suppress(OSError), os.scandir(folder()) as entries:
+        for entry in entries:
+            status = entry.stat(follow_symlinks=False)
+            unused = max(status.st_atime, status.st_mtime) < time.time() - _KEPT_SECONDS
+            if unused and re.fullmatch("[a-z]+-[0-9a-f]{64}", entry.name):
+                Path(entry.path).unlink()
 
 
 def _checksum(name: str, data: bytes) -> bytes:
