@@ -65,6 +65,12 @@ def test_a_quiet_slice_in_an_mp3_names_only_its_own_reference(clear, source, tmp
     assert (sample.reference, sample.confidence) == (source, "high")
 
 
+@pytest.mark.parametrize(("low", "high"), [(0, 1100), (0, 2300), (1300, RATE), (400, 3000)])
+def test_what_a_steep_filter_removes_is_not_held_against_a_sample(clear, low, high):
+    (sample,) = clear(planted(HOST, passed(SLICE, low, high), 4, level=-9)).samples
+    assert spans(sample) == pytest.approx((4, 9, 8, 13), abs=0.4)
+
+
 def test_a_loop_is_one_sample(clear):
     (sample,) = clear(planted(HOST, np.tile(cut(SOURCE, 8, 9.2), 4), 4)).samples
     assert sample.change.words == "looped 4 times"

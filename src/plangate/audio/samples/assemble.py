@@ -11,7 +11,7 @@ from plangate.audio.samples.found import Change, Confidence, Sample
 from plangate.audio.samples.presence import Presence
 from plangate.audio.samples.verify import Match
 
-MEDIUM_SCORE = 10.5
+MEDIUM_SCORE = 10
 HIGH_SCORE = 16
 # Seconds for which a sample may go unheard (a rest, or a loud moment in the mix) and still be one sample.
 _LONGEST_GAP = 6
@@ -21,7 +21,7 @@ _FULL_SECONDS = 2.6
 _HIT_SECONDS = 1.2
 _HIT_FACTOR = 0.25
 # With this share of the reference's prominent cells missing, the score is halved.
-_HALVING_SHARE = 0.025
+_HALVING_SHARE = 0.015
 # Effects remove partials too. From this strength in each second on, agreement outweighs what is missing.
 _OVERWHELMING = 22
 

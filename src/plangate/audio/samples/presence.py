@@ -16,17 +16,19 @@ from plangate.audio.samples.found import Filter
 from plangate.audio.samples.texture import across, along, detail
 
 _EDGES = (50, 250, 500, 950, 1750, 3000, 5000)  # Hz
-# Time stretching smears the bass, so it takes a greater shortfall to call a low partial missing.
-# These are ratios of the power that the sample would bring to the power that is there, band by band.
-_MISSING = (np.inf, np.inf, 5, 3.5, 3.5, 3.5)
+# Time stretching smears the bass, so it can't show that a partial is missing, and the next band barely can.
+_BASS_BANDS = 2
+# Ratios of the power that the sample would bring to the power that is there.
+_MISSING = (5, 3.5, 3.5, 3.5)
 _PROMINENT = 0.4
+# Ratios of one band's gain to another's.
+_DULL = 0.3
 _FILTERED = 0.1
 # Frames at each end whose windows reach outside the match, and more by which a match may overrun the sample.
 _MARGIN = 3
 _OVERRUN = 12
 # Neighbouring cells overlap, so this many make one independent observation.
 _CELLS_PER_OBSERVATION = 8
-_EQUALISER_BINS = 31
 
 
 class Presence(NamedTuple):
@@ -45,29 +47,33 @@ def presence(track: Floats, reference: Floats) -> Presence:
     """Compare magnitudes whose frames are aligned one to one."""
     margin = min(_MARGIN, len(track) // 4)
     inner = slice(margin, len(track) - margin)
-    heard, offered = (np.square(side[inner] / side.max()) + np.float32(1e-10) for side in (track, reference))
+    powers = [np.square(side[inner] / side.max()) + np.float32(1e-10) for side in (track, reference)]
     edges = [round(hertz / BIN_HERTZ) for hertz in _EDGES]
-    gains = [_gain(heard[:, low:high], offered[:, low:high]) for low, high in itertools.pairwise(edges)]
-    widths = np.diff([0, *edges[1:]])
-    # A shared instrument is only part of the reference, so its gain reads low: lean the other way.
-    by_bin = np.repeat([gain.estimate + min(0.75 * gain.error, gain.estimate / 2) for gain in gains], widths)
-    # A steep filter can cut within a band. Where the track is quieter throughout, so was the sample.
-    heard_mean, offered_mean = (
-        _smooth(side.mean(axis=0)[None], 1, _EQUALISER_BINS) for side in (heard, offered)
-    )
-    shares = np.minimum(by_bin, heard_mean / offered_mean) * _smooth(offered, 3, 3) / _smooth(heard, 3, 3)
-    return Presence(_missing(shares, np.repeat(_MISSING, widths)), _filter(gains))
+    bands = [[power[:, low:high] for power in powers] for low, high in itertools.pairwise(edges)]
+    gains = [_gain(*band) for band in bands]
+    middle = gains[_BASS_BANDS]
+    # Above a low-pass filter everything is missing, and any gain that is read there is chance.
+    dull = sum(gain.estimate for gain in gains[-2:]) < _DULL * (middle.estimate - middle.error)
+    missing, prominent = np.zeros((2, len(_MISSING), len(powers[0])))
+    for index, limit in enumerate(_MISSING[:-2] if dull else _MISSING):
+        (heard, offered), gain = bands[_BASS_BANDS + index], gains[_BASS_BANDS + index]
+        # A shared instrument is only part of the reference, so its gain reads low: lean the other way.
+        likely = gain.estimate + min(0.75 * gain.error, gain.estimate / 2)
+        shares = likely * _smooth(offered, 3, 3) / _smooth(heard, 3, 3)
+        missing[index], prominent[index] = np.sum(shares > limit, axis=1), np.sum(shares > _PROMINENT, axis=1)
+    return Presence(_least_share(missing, prominent), _filter(gains))
 
 
-def _missing(shares: Floats, limits: NDArray[np.float64]) -> float:
-    """The least share of missing cells that trimming the ends can give."""
-    counted = shares > limits, (shares > _PROMINENT) & np.isfinite(limits)
-    missing, prominent = (np.cumsum([0, *cells.sum(axis=1)]) for cells in counted)
-    ends = min(_OVERRUN, len(shares) // 4) + 1
+def _least_share(missing: NDArray[np.float64], prominent: NDArray[np.float64]) -> float:
+    """From counts by band and frame. A filter may cut through any one band, and the ends may be overrun."""
+    ends = min(_OVERRUN, missing.shape[1] // 4) + 1
+
+    def trimmed(counts: NDArray[np.float64]) -> NDArray[np.float64]:
+        totals = np.pad(counts.sum(axis=0) - counts, ((0, 0), (1, 0))).cumsum(axis=1)
+        return totals[:, -ends:, None] - totals[:, None, :ends]
+
     # The added cells keep a few strays from counting when hardly anything is prominent.
-    return float(
-        np.min((missing[-ends:, None] - missing[:ends]) / (prominent[-ends:, None] - prominent[:ends] + 20))
-    )
+    return float(np.min(trimmed(missing) / (trimmed(prominent) + 20)))
 
 
 def _gain(heard: Floats, offered: Floats) -> _Gain:
@@ -75,10 +81,11 @@ def _gain(heard: Floats, offered: Floats) -> _Gain:
     background = _smooth(heard, 7, 5).astype(np.float64)
     leverage = np.square(_smooth(offered, 7, 5) / background)
     weights = 1 / np.square(background) / (1 + leverage / np.quantile(leverage, 0.8))
-    pattern = detail(offered, FRAME_RATE)
-    products = weights * pattern * detail(heard, FRAME_RATE)
-    total = np.sum(weights * pattern * pattern) + 1e-30
-    return _Gain(products.sum() / total, np.sqrt(np.square(products).sum() * _CELLS_PER_OBSERVATION) / total)
+    pattern, seen = detail(offered, FRAME_RATE), detail(heard, FRAME_RATE)
+    weighted = weights * pattern / (np.sum(weights * pattern * pattern) + 1e-30)
+    estimate = np.sum(weighted * seen)
+    variance = np.sum(np.square(weighted * (seen - estimate * pattern)))
+    return _Gain(estimate, np.sqrt(variance * _CELLS_PER_OBSERVATION))
 
 
 def _smooth(power: Floats, frames: int, bins: int) -> Floats:
