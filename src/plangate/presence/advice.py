@@ -58,9 +58,9 @@ def _recalled(evidence: "Evidence") -> dict[Cue, Weakness | None]:
     project = evidence.project
     cues = [cue for cue in project.focused if can_be_searched(cue) and _is_whole(cue)]
     large = sum(len(line.pitches) for cue in cues for line in cue.lines) > _NOTES_WORTH_KEEPING
-    if not (large and project.homes and project.keeps_results):
+    if not (large and project.place):
         return {stated.cue: _weakness(stated) for stated in stated_in(cues)}
-    key = cache.key("presence", cache.key("match"), *map(str, project.homes))
+    key = cache.key("presence", cache.key("match"), project.place)
     kept = json.loads(cache.load(key) or "{}")
     digests = {cue: _digest(cue) for cue in cues}
     if new := [cue for cue in cues if kept.get(cue.path, [""])[0] != digests[cue]]:
