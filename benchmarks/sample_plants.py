@@ -169,7 +169,7 @@ def _plant(built: Case, host: np.ndarray, catalogue: list[Path], rng: random.Ran
 
 def _replay(built: Case, host: np.ndarray, catalogue: list[Reference], rng: random.Random) -> Case:
     while True:
-        name, melody, tempo = rng.choice(catalogue)
+        name, melody, tempo, *_ = rng.choice(catalogue)
         onsets = np.array(melody.onsets)
         first = rng.choice(np.flatnonzero(onsets <= onsets[-1] - REPLAYED_BEATS))
         bars = band.excerpt(melody, first, int(np.sum(onsets[first:] < onsets[first] + REPLAYED_BEATS)))

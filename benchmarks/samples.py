@@ -1,6 +1,6 @@
 """Sample clearance on real music: what is found, by change and by level, and what it costs.
 
-    python -m benchmarks.samples DATA WORK [--split tune] [--part accuracy|cost]
+    python -m benchmarks.samples DATA WORK [--split tune] [--part samples|replays|cost]
 
 DATA holds game-melodies.jsonl.gz. WORK keeps the tracks that are built, and the cache, for later runs.
 A hit names the right reference and overlaps the plant; every other finding is false.
@@ -52,7 +52,9 @@ def main() -> None:
     parser.add_argument("work", type=Path)
     parser.add_argument("--music", type=Path, default=band.WESNOTH)
     parser.add_argument("--split", choices=band.SPLITS, default="test")
-    parser.add_argument("--part", choices=("accuracy", "cost"))
+    parser.add_argument(
+        "--part", choices=("samples", "replays", "cost"), help="run one finder, or the timings"
+    )
     parser.add_argument("--seed", type=int, default=1)
     for kind, count in (("plant", 56), ("replay", 12), ("clean", 20), ("further", 10)):
         parser.add_argument(f"--{kind}", type=int, default=count, metavar="TRACKS")
@@ -68,16 +70,19 @@ def main() -> None:
             for kind in ("plant", "replay", "clean", "further")
             for index in range(getattr(arguments, kind))
         )
-        report([search(folder, case, split.catalogue, scores) for case in cases])
-    if arguments.part != "accuracy":
+        recordings = [] if arguments.part == "replays" else split.catalogue
+        sought = [] if arguments.part == "samples" else scores
+        report([search(folder, case, recordings, sought) for case in cases])
+    if arguments.part in (None, "cost"):
         track = folder / plants.case(folder, hosts, split.catalogue, "plant", 0).file
         cost(track, sorted([*split.catalogue, *split.tune, *split.test]))
 
 
 def search(folder: Path, case: plants.Case, catalogue: list[Path], scores: list[Reference]) -> Outcome:
     track = folder / case.file
-    outcome = Outcome(case, find_samples(track, catalogue).samples, find_replays(hear(track)[0], scores))
-    if case.reference and not outcome.found:
+    samples = find_samples(track, catalogue).samples if catalogue else ()
+    outcome = Outcome(case, samples, find_replays(hear(track)[0], scores) if scores else [])
+    if case.reference and not outcome.found and (scores if case.change == plants.REPLAYED else catalogue):
         print(f"missed in {case.file}: {case.change} at {case.level} dB", flush=True)
     for finding in outcome.findings:
         if not outcome.hits(finding):

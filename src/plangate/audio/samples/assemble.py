@@ -11,8 +11,8 @@ from plangate.audio.samples.found import Change, Confidence, Sample
 from plangate.audio.samples.presence import Presence
 from plangate.audio.samples.verify import Match
 
-MEDIUM_SCORE = 10
-HIGH_SCORE = 16
+_MEDIUM_SCORE = 10
+_HIGH_SCORE = 16
 # Seconds for which a sample may go unheard (a rest, or a loud moment in the mix) and still be one sample.
 _LONGEST_GAP = 6
 _LONGEST_LOOP_GAP = 1.5
@@ -26,11 +26,11 @@ _HALVING_SHARE = 0.015
 _OVERWHELMING = 22
 
 
-def assemble(reference: Path, matches: Iterable[Match], shorter_seconds: float) -> list[Sample]:
-    """`shorter_seconds` is the length of the shorter recording: a match can't be asked to outlast it."""
+def assemble(reference: Path, matches: Iterable[Match], lengths: tuple[float, float]) -> list[Sample]:
+    """`lengths` are the track's and the reference's, in seconds: a match can't be asked to outlast either."""
     loops = _loops(_distinct(_passages(matches)))
-    samples = (_sample(reference, loop, shorter_seconds) for loop in loops)
-    return [sample for sample in samples if sample.score >= MEDIUM_SCORE]
+    samples = (_sample(reference, loop, lengths) for loop in loops)
+    return [sample for sample in samples if sample.score >= _MEDIUM_SCORE]
 
 
 def overlap(start: float, end: float, other_start: float, other_end: float) -> float:
@@ -107,16 +107,20 @@ def _repeats(before: Match, after: Match) -> bool:
     return shared > 0.5 and close and _same_pitch(before, after)
 
 
-def _sample(reference: Path, loop: Sequence[Match], shorter_seconds: float) -> Sample:
+def _sample(reference: Path, loop: Sequence[Match], lengths: tuple[float, float]) -> Sample:
     best = max(loop, key=lambda match: match.strength)
-    score = _score(loop, shorter_seconds)
+    score = _score(loop, min(lengths))
     change = Change(
         round(12 * math.log2(best.warp.pitch), 2), round(best.warp.tempo, 3), len(loop), best.presence.filter
     )
-    spans = (loop[0].start, loop[-1].end, best.reference_start, best.reference_end)
-    start, end, reference_start, reference_end = (round(max(time, 0.0), 2) for time in spans)
-    confidence: Confidence = "high" if score >= HIGH_SCORE else "medium"
+    start, end = _within(lengths[0], loop[0].start, loop[-1].end)
+    reference_start, reference_end = _within(lengths[1], best.reference_start, best.reference_end)
+    confidence: Confidence = "high" if score >= _HIGH_SCORE else "medium"
     return Sample(reference, start, end, reference_start, reference_end, change, confidence, round(score, 1))
+
+
+def _within(length: float, start: float, end: float) -> tuple[float, float]:
+    return round(max(start, 0.0), 2), round(min(end, length), 2)
 
 
 def _score(loop: Sequence[Match], shorter_seconds: float) -> float:

@@ -16,7 +16,7 @@ from plangate.audio.samples.verify import Match, Pair, examine
 from plangate.errors import UnreadableError
 from plangate.project import Progress, quietly
 
-SHORTEST_SECONDS = 1
+_SHORTEST_SECONDS = 1
 # Textures take 15 MB an hour, so this much of the catalogue is held at once.
 _SHELF_SECONDS = 3 * 3600
 # Leads are examined best first, until this many in one piece of the track have come to nothing.
@@ -29,7 +29,7 @@ class _Reference(NamedTuple):
 
     @property
     def seconds(self) -> float:
-        return len(self.texture) / scan.FRAME_RATE
+        return (len(self.texture) - 1) / scan.FRAME_RATE
 
 
 def find_samples(track: Path, references: Sequence[Path], progress: Progress = quietly) -> Search:
@@ -50,8 +50,8 @@ def find_samples(track: Path, references: Sequence[Path], progress: Progress = q
 
 
 def _problems(path: Path, condition: Condition) -> list[Problem]:
-    if condition.seconds < SHORTEST_SECONDS:
-        return [Problem(path, "short", f"it is shorter than {SHORTEST_SECONDS} s, too short to search")]
+    if condition.seconds < _SHORTEST_SECONDS:
+        return [Problem(path, "short", f"it is shorter than {_SHORTEST_SECONDS} s, too short to search")]
     if condition.remark:
         return [Problem(path, "silent" if condition.silent else "clipped", condition.remark)]
     return []
@@ -87,7 +87,7 @@ def _search(track: Path, seconds: float, shelf: list[_Reference], progress: Prog
             ranked = [(lead, shelf[index]) for lead, index in sorted(leads, reverse=True)]
             _examine(excerpt, seconds, ranked, matches)
     for reference in shelf:
-        yield from assemble(reference.path, matches[reference.path], min(seconds, reference.seconds))
+        yield from assemble(reference.path, matches[reference.path], (seconds, reference.seconds))
 
 
 def _examine(
@@ -100,16 +100,16 @@ def _examine(
     samples: dict[Path, list[Sample]] = {}
     failed: list[tuple[scan.Lead, Path]] = []
     for lead, reference in leads:
-        path, shorter = reference.path, min(seconds, reference.seconds)
+        path, lengths = reference.path, (seconds, reference.seconds)
         if path not in samples:
-            samples[path] = assemble(path, matches[path], shorter)
+            samples[path] = assemble(path, matches[path], lengths)
         if _explained(lead, samples[path]) or any(
             path == tried and _alike(lead, other) for other, tried in failed
         ):
             continue
         with excerpts(path) as excerpt:
             matches[path] += examine(Pair(track, excerpt), lead)
-        before, samples[path] = samples[path], assemble(path, matches[path], shorter)
+        before, samples[path] = samples[path], assemble(path, matches[path], lengths)
         if samples[path] == before:
             failed.append((lead, path))
             if len(failed) == _PATIENCE:
