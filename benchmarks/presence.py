@@ -36,15 +36,28 @@ def tally(case: Case, found: list[Found]) -> Tally:
         (one.start, one.stop + case.lines[one.line].durations[one.theirs[-1]] * bool(case.given))
         for one in found
     ]
-    pairs = sorted(
-        ((overlap(span, other), span, other) for span in spans for other in case.spans), reverse=True
-    )
+    pairs = [
+        (overlap(span, other), span, other)
+        for span in spans
+        for other in case.spans
+        if span[0] < other[1] and other[0] < span[1]
+    ]
     matched: dict[Span, Span] = {}
-    for share, span, other in pairs:
+    for share, span, other in sorted(pairs, reverse=True):
         if share >= 0.5 and other not in matched and span not in matched.values():
             matched[other] = span
     given = case.given in matched
     return Tally(len(matched) - given, len(spans) - given, len(case.spans) - bool(case.given))
+
+
+def by_onset(case: Case, found: list[Found]) -> Tally:
+    """Looser: a statement is found by one that starts inside it, or up to a beat early."""
+    left = list(case.spans)
+    for one in found:
+        if inside := [span for span in left if span[0] - 1 <= one.start < span[1]]:
+            left.remove(min(inside, key=lambda span: abs(span[0] - one.start)))
+    given = case.given not in left
+    return Tally(len(case.spans) - len(left) - given, len(found) - given, len(case.spans) - 1)
 
 
 def summary(tallies: list[Tally]) -> str:
@@ -85,8 +98,10 @@ def scored(cases: list[Case], finder: Finder) -> list[Tally]:
 
 def labelled(cases: list[Case]) -> None:
     whole = ours(Scope())
-    tallies = scored(cases, whole)
+    found = whole(cases)
+    tallies = list(map(tally, cases, found))
     print("all motifs:", summary(tallies))
+    print("  by onset:", summary(list(map(by_onset, cases, found))))
     for name, sizes in {"1-3": range(4), "4-7": range(4, 8), "8 or more": range(8, 999)}.items():
         print(
             f"  of {name} notes:",

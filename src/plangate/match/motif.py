@@ -14,17 +14,18 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from plangate.match import motif_weights
-from plangate.match.arrays import Floats, Ints, ranges
+from plangate.match.arrays import Flags, Floats, Ints, ranges
 from plangate.match.constants import FEWEST_SHARED_NOTES
-from plangate.match.motif_terms import Measured, Setting, measure
+from plangate.match.motif_terms import Measured, Setting, commonness, measure
 from plangate.match.notes import Notes
-from plangate.match.placings import placings
-from plangate.match.types import Line
+from plangate.match.placings import placings, starts_of
+from plangate.match.types import MELODY, Line
 from plangate.match.walk import Paths
 
 _CERTAIN = 20.0
-_MOST_OVERLAP = 0.34
-"""The share of the shorter of two statements that they may have in common, as the entries of a canon do."""
+_UNMISTAKABLE_NOTES = 6
+_MOST_OVERLAP = 0.1
+"""The share of the shorter of two statements that they may have in common. Exact entries of a canon may have more."""
 
 
 class HeldLine(Line, Protocol):
@@ -39,6 +40,9 @@ class Scope(NamedTuple):
     ratio: float = 8.5
     odds: float = 0.0
     """The log-odds, above the fitted bar, that it must reach."""
+
+
+WHOLE_SCOPE = Scope()
 
 
 class Found(NamedTuple):
@@ -69,10 +73,12 @@ class Searched:
         held[ranges(notes.start, given)] = np.fromiter(
             chain.from_iterable(line.durations for line in lines), float
         )
-        self.setting = Setting(held, np.arange(len(lines)) == self.motif_of + 1)
+        self.starts = starts_of(notes, self.motif_of)
+        leading = np.arange(len(lines)) == self.motif_of + MELODY
+        self.setting = Setting(held, leading, commonness(notes, self.starts, self.motif_of))
 
     def measured(self) -> Iterator[tuple[Paths, Measured]]:
-        for paths in placings(self.notes, self.motif_of):
+        for paths in placings(self.notes, self.starts):
             if len(paths.count):
                 yield paths, measure(self.notes, self.setting, paths)
 
@@ -89,7 +95,7 @@ class Searched:
             yield cue, Found(own, tuple(ours[low:high]), tuple(theirs[low:high]), ratio, *rest)
 
 
-def statements(cues: Sequence[Sequence[HeldLine]], scope: Scope = Scope()) -> list[list[list[Found]]]:  # noqa: B008
+def statements(cues: Sequence[Sequence[HeldLine]], scope: Scope = WHOLE_SCOPE) -> list[list[list[Found]]]:
     """For each cue, its motif's statements in order. Each is the line that has it best, then those that double it."""
     if not cues:
         return []
@@ -112,12 +118,20 @@ def _odds(notes: Notes, paths: Paths, measured: Measured) -> Floats:
     odds = np.zeros(len(timed))
     for name, values in measured.terms.items():
         odds += values * np.where(timed, *motif_weights.WEIGHTS[name])
-    # The motif itself is a statement by definition: as it is written or, if it has enough notes, in any key and speed.
+    # The fit knows only the ornaments that its music has. The whole motif, in its rhythm, is heard through any.
+    enough = paths.count >= np.where(measured.speed == 1, FEWEST_SHARED_NOTES + 1, _UNMISTAKABLE_NOTES)
+    odds = np.where(measured.intact & enough, np.maximum(odds, 0), odds)
+    certain = measured.faithful & _beyond_luck(notes, paths, measured.speed)
+    return np.where(certain, _CERTAIN, np.minimum(odds, _CERTAIN - 1))
+
+
+def _beyond_luck(notes: Notes, paths: Paths, speed: Floats) -> Flags:
+    """Whether a faithful copy is a statement by definition. A few notes, much faster, may be mere figuration."""
     as_written = (notes.pitch[paths.a[paths.first]] == notes.pitch[paths.b[paths.first]]) & ~(
-        np.abs(measured.speed - 1) > 0
+        np.abs(speed - 1) > 0
     )
-    certain = measured.faithful & (as_written | (paths.count >= FEWEST_SHARED_NOTES))
-    return np.where(certain, np.maximum(odds, 0) + _CERTAIN, odds)
+    enough: Flags = paths.count >= np.where(speed > 2.1, _UNMISTAKABLE_NOTES, FEWEST_SHARED_NOTES)
+    return enough | as_written
 
 
 def apart(likely: list[Found]) -> list[list[Found]]:
@@ -126,7 +140,7 @@ def apart(likely: list[Found]) -> list[list[Found]]:
     kept: list[list[Found]] = []
     for found in sorted(set(likely), key=_precedence):
         at = bisect(starts, found.start)
-        rival = next((lines for lines in kept[max(at - 2, 0) : at + 2] if _clash(lines[0], found)), None)
+        rival = next((lines for lines in kept[max(at - 2, 0) : at + 2] if _clash(lines, found)), None)
         if rival is None:
             starts.insert(at, found.start)
             kept.insert(at, [found])
@@ -137,12 +151,17 @@ def apart(likely: list[Found]) -> list[list[Found]]:
 
 def _precedence(found: Found) -> tuple[object, ...]:
     certain = found.odds >= _CERTAIN
-    return -min(found.odds, _CERTAIN), certain and found.ratio not in (1, None), found.start, found[:3]
+    return -found.odds, certain and found.ratio not in (1, None), found.start, found[:3]
 
 
-def _clash(one: Found, other: Found) -> bool:
+def _clash(lines: list[Found], other: Found) -> bool:
+    one = lines[0]
     common = min(one.stop, other.stop) - max(one.start, other.start)
-    return common > _MOST_OVERLAP * min(one.stop - one.start, other.stop - other.start)
+    if common <= _MOST_OVERLAP * min(one.stop - one.start, other.stop - other.start):
+        return False
+    # The melody is drawn from the parts, so it is no voice of a canon.
+    new_voice = other.line != MELODY and all(other.line != held.line for held in lines)
+    return not (new_voice and other.odds >= _CERTAIN and other.start - one.start > (one.stop - one.start) / 8)
 
 
 def _doubles(one: Found, other: Found) -> bool:

@@ -6,6 +6,7 @@ import numpy as np
 
 from plangate.match.arrays import Flags, Floats, Ints, earlier
 from plangate.match.notes import Notes
+from plangate.match.placings import OPENING, Starts
 from plangate.match.surprise import BIT
 from plangate.match.walk import Paths, timing
 
@@ -17,14 +18,19 @@ class Setting(NamedTuple):
     """How long the note at each place lasts; NaN where that is not given."""
     leading: Flags
     """Which lines are a cue's melody."""
+    commonness: Floats
+    """For each line's cue, log2 of the places that have the motif's rhythm, and that have its contour too: as a
+    number, and as a share. The more the cue does so anyway, the less either says."""
 
 
 class Measured(NamedTuple):
     terms: dict[str, Floats]
     speed: Floats
     """The motif's beats to one of the line; NaN without rhythm."""
+    intact: Flags
+    """Every interval is the motif's, no step is out of time, and at most one note is added for each step."""
     faithful: Flags
-    """Every interval is the motif's, no note is added, and no step is out of time."""
+    """It is intact, and no note is added."""
 
 
 class _Steps:
@@ -42,6 +48,26 @@ class _Steps:
 
     def total(self, values: Flags | Ints | Floats) -> Floats:
         return np.add.reduceat(values * self.real, self.first, dtype=np.float32)
+
+
+def commonness(notes: Notes, starts: Starts, motif_of: Ints) -> Floats:
+    length, way = (
+        notes.codes.length.astype(np.int16),
+        np.sign(notes.pitch - earlier(notes.pitch)).astype(np.int8),
+    )
+    untimed = ~(notes.timed[notes.line[starts.a]] & notes.timed[notes.line[starts.b]])
+    rhythm, contour = np.ones((2, len(untimed)), dtype=np.bool_)
+    for step in range(1, OPENING + 1):
+        past = starts.size <= step
+        rhythm &= past | untimed | (np.abs(length[step:].take(starts.a) - length[step:].take(starts.b)) <= 1)
+        contour &= past | (way[step:].take(starts.a) == way[step:].take(starts.b))
+    cue = notes.line[starts.a]
+    every, *some = (
+        np.bincount(cue, flags, len(motif_of))[motif_of] + 1 for flags in (None, rhythm, rhythm & contour)
+    )
+    shares = np.log2(some / every)
+    # Parts double one another, so the number is that for a line as long as the melody.
+    return np.concatenate([np.maximum(shares + np.log2(notes.count[motif_of + 1] + 1), 0), shares])
 
 
 def measure(notes: Notes, setting: Setting, paths: Paths) -> Measured:
@@ -67,8 +93,12 @@ def measure(notes: Notes, setting: Setting, paths: Paths) -> Measured:
         "held otherwise": steps.total(_held_otherwise(setting, paths, speed[steps.owner])),
     }
     whole = steps.total(exact) == size
-    faithful = whole & (counts["added"] == 0) & (counts["out of time"] == 0)
+    intact = whole & (counts["added"] <= size) & (counts["out of time"] == 0)
+    faithful = intact & (counts["added"] == 0)
     our_bits, their_bits = notes.pitch_bits.take(a), notes.pitch_bits.take(b)
+    in_step = (steps.total(direct & ~out_of_time) == size) & ~(np.abs(speed - 1) > 0)
+    shaped = in_step & (steps.total(alike) == size)
+    common = setting.commonness[:, notes.line[b[first]]]
     terms = {
         "constant": np.ones(len(size)),
         "size": np.log2(size),
@@ -90,10 +120,16 @@ def measure(notes: Notes, setting: Setting, paths: Paths) -> Measured:
         "other speed, short": (np.abs(speed - 1) > 0) / size,
         "opens": (notes.depth[a[first]] == 0) & (right & direct)[first + 1],
         "closes": (notes.depth[a[last]] == size) & (right & direct)[last],
+        "same rhythm": in_step,
+        "same contour": shaped,
+        "rhythm's number": in_step * common[0],
+        "contour's number": shaped * common[1],
+        "rhythm's share": in_step * common[2],
+        "contour's share": shaped * common[3],
         "leading": setting.leading[notes.line[b[first]]],
         **_edges(notes, setting, paths, steps, speed),
     }
-    return Measured(terms, speed, faithful)
+    return Measured(terms, speed, intact, faithful)
 
 
 def _logged(eighths: Floats) -> Floats:

@@ -1,8 +1,8 @@
 """Where a motif might stand in its own cue's lines.
 
-The aligner starts from a word that is rare, which a motif of four or five notes often lacks. So a motif is tried
-at every note, in three ways: note for note, whatever the rhythm; beat for beat, whatever lies between; and by
-the aligner's walk, which passes over added and dropped notes. What a placing is worth is settled in `motif`.
+The aligner starts from a word that is rare, which a motif of four or five notes often lacks, and its walk needs
+plain steps to follow. So beside that walk, a motif is simply held against every note: note for note, whatever the
+rhythm; beat for beat, whatever lies between; and pitch for pitch, through ornaments. `motif` judges the results.
 """
 
 from collections.abc import Iterator
@@ -16,48 +16,53 @@ from plangate.match.seeds import PRIME, SEED_STEPS, Seeds
 from plangate.match.steps import SILENT
 from plangate.match.walk import REACH, Paths, walk
 
-_BATCH = 1 << 17
-_OPENING = 6
+_BATCH = 1 << 18
+OPENING = 6
 """The steps by which a placing is kept or dropped, before it is laid out in full."""
 _LEEWAY = 0.25
 """How far a note may be from its place in time, as a share of the motif's shorter step beside it."""
 _SPEEDS = np.array([1 / 4, 1 / 3, 1 / 2, 2 / 3, 3 / 4, 4 / 3, 3 / 2, 2, 3, 4])
 
 
-class _Starts(NamedTuple):
+class Starts(NamedTuple):
     """The motif's first note (`a`), a note of a line (`b`), and how many notes the motif has."""
 
     a: Ints
     b: Ints
     size: Ints
 
-    def pick(self, rows: Ints | Flags | slice) -> "_Starts":
-        return _Starts(self.a[rows], self.b[rows], self.size[rows])
+    def pick(self, rows: Ints | Flags | slice) -> "Starts":
+        return Starts(self.a[rows], self.b[rows], self.size[rows])
 
 
-def placings(notes: Notes, motif_of: Ints) -> Iterator[Paths]:
-    """Paths from motifs (a) to lines (b), in batches. `motif_of` names each line's motif, which is a line too."""
+def starts_of(notes: Notes, motif_of: Ints) -> Starts:
+    """Every note of every line, with that line's motif. `motif_of` names it, and it is a line too."""
     lines = np.flatnonzero((motif_of != np.arange(len(motif_of))) & (notes.count[motif_of] > 1))
     motif = np.repeat(motif_of[lines], notes.count[lines])
-    starts = _Starts(notes.start[motif], ranges(notes.start[lines], notes.count[lines]), notes.count[motif])
-    timed = notes.timed[motif] & np.repeat(notes.timed[lines], notes.count[lines])
+    return Starts(notes.start[motif], ranges(notes.start[lines], notes.count[lines]), notes.count[motif])
+
+
+def placings(notes: Notes, starts: Starts) -> Iterator[Paths]:
+    """Paths from motifs (a) to lines (b), in batches."""
+    timed = notes.timed[notes.line[starts.a]] & notes.timed[notes.line[starts.b]]
     clock = _Clock(notes)
-    for rows in batches(starts.size, 2 * _BATCH):
-        some, in_time = starts.pick(rows), timed[rows]
+    for rows in batches(starts.size, _BATCH):
+        some = starts.pick(rows)
         found = [
             _note_for_note(notes, some),
-            _beat_for_beat(notes, clock, some.pick(in_time)),
-            _walked(notes, some, ~in_time),
+            _beat_for_beat(notes, clock, some.pick(timed[rows])),
+            _pitch_for_pitch(notes, some),
+            _walked(notes, some.pick(some.size > SEED_STEPS + 1)),
         ]
         yield Paths(*map(np.concatenate, zip(*found, strict=True)))
 
 
-def _note_for_note(notes: Notes, starts: _Starts) -> Paths:
+def _note_for_note(notes: Notes, starts: Starts) -> Paths:
     """Where nearly every step of the opening is as wide as the motif's, in scale steps."""
     degree = notes.codes.degree
-    steps = np.minimum(starts.size - 1, _OPENING)
+    steps = np.minimum(starts.size - 1, OPENING)
     wrong = np.zeros(len(steps), dtype=np.int8)
-    for step in range(1, _OPENING + 1):
+    for step in range(1, OPENING + 1):
         wrong += (degree[step:].take(starts.a) != degree[step:].take(starts.b)) & (step <= steps)
     starts = starts.pick(np.flatnonzero(wrong * 3 <= steps))
     line = notes.line[starts.b]
@@ -87,7 +92,7 @@ class _Clock:
         return found * (np.abs(self.time.take(found, mode="clip") - due) <= leeway)
 
 
-def _beat_for_beat(notes: Notes, clock: _Clock, starts: _Starts) -> Paths:
+def _beat_for_beat(notes: Notes, clock: _Clock, starts: Starts) -> Paths:
     """At the motif's own speed, and at any other that its first interval suggests."""
     rows, speeds = [np.arange(len(starts.a))], [np.ones(len(starts.a))]
     for hits, reach in _landings(notes, starts.a, starts.b):
@@ -107,12 +112,12 @@ def _beat_for_beat(notes: Notes, clock: _Clock, starts: _Starts) -> Paths:
     return _paths(a[met], b[met], np.bincount(owner[met], minlength=len(speed)))
 
 
-def _kept_in_time(notes: Notes, clock: _Clock, starts: _Starts, speed: Floats) -> tuple[_Starts, Floats]:
+def _kept_in_time(notes: Notes, clock: _Clock, starts: Starts, speed: Floats) -> tuple[Starts, Floats]:
     """Drop a start once its opening has too many faults. Another speed is allowed hardly any."""
     pitch = notes.pitch
-    room = np.where(speed == 1, 2 * np.minimum(starts.size - 1, _OPENING), 3)
+    room = np.where(speed == 1, 2 * np.minimum(starts.size - 1, OPENING), 3)
     last_a, last_b = pitch[starts.a], pitch[starts.b]
-    for step in range(1, _OPENING + 1):
+    for step in range(1, OPENING + 1):
         due = step < starts.size
         a = starts.a + step * due
         ours, theirs = pitch.take(a), pitch.take(clock.note_at(a, starts.a, starts.b, speed), mode="clip")
@@ -132,18 +137,29 @@ def _landings(notes: Notes, a: Ints, b: Ints) -> Iterator[tuple[Ints, int]]:
         yield np.flatnonzero(notes.pitch[reach:].take(b) == goal), reach
 
 
-def _walked(notes: Notes, starts: _Starts, untimed: Flags) -> Paths:
-    """From the motif's first or last three steps, as they are; without rhythm, from its first with ornaments."""
-    starts, untimed = starts.pick(long := starts.size > SEED_STEPS + 1), untimed[long]
-    rows = np.flatnonzero(untimed)
-    at = starts.b[rows]
-    for step in range(SEED_STEPS):
-        landed = list(_landings(notes, starts.a[rows] + step, at))
-        rows, at = (
-            np.concatenate(c) for c in zip(*((rows[k], at[k] + reach) for k, reach in landed), strict=True)
-        )
-    rows = np.unique(rows)
-    a, b = [starts.a[rows]], [starts.b[rows]]
+def _pitch_for_pitch(notes: Notes, starts: Starts) -> Paths:
+    """Where all the motif's pitches come in order, in one key, with a note or two between some of them."""
+    rows, at = np.arange(len(starts.a)), starts.b
+    trail, whole = [(rows, at)], np.zeros(len(rows), dtype=np.bool_)
+    while len(rows):
+        ahead = np.zeros(len(rows), dtype=np.intp)
+        for hits, reach in reversed(list(_landings(notes, starts.a[rows] + len(trail) - 1, at))):
+            ahead[hits] = reach
+        rows, at = rows[going := np.flatnonzero(ahead)], (at + ahead)[going]
+        trail.append((rows, at))
+        done = starts.size[rows] == len(trail)
+        whole[rows[done]] = (at - starts.b[rows] >= len(trail))[done]
+        rows, at = rows[~done], at[~done]
+    rows, at = (
+        np.concatenate(some) for some in zip(*((r[whole[r]], b[whole[r]]) for r, b in trail), strict=True)
+    )
+    starts = starts.pick(whole)
+    return _paths(ranges(starts.a, starts.size), at[np.argsort(rows, kind="stable")], starts.size)
+
+
+def _walked(notes: Notes, starts: Starts) -> Paths:
+    """The aligner's walk, from wherever the motif's first three steps stand, or its last three."""
+    a, b = [], []
     interval = notes.codes.interval
     for opening in (starts.a, starts.a + starts.size - 1 - SEED_STEPS):
         rows = np.flatnonzero(interval[1:].take(opening) == interval[1:].take(starts.b))
