@@ -62,6 +62,15 @@ class Evidence:
         return thinned(past, by_seniority(self.project.cues, self.licences))
 
     @cached_property
+    def borrowed_melodies(self) -> list[Borrowing]:
+        tuneful = [cue for cue in self.project.focused if cue.has_notes]
+        if self.catalogue is None or not tuneful:
+            return []
+        from plangate.clearance.melodies import borrowed_melodies
+
+        return list(borrowed_melodies(tuneful, self.catalogue, self.notices, self.progress))
+
+    @cached_property
     def borrowed_words(self) -> list[Borrowing]:
         sung = [cue for cue in self.project.focused if cue.plan.lyrics and cue.is_sound("lyrics")]
         if self.catalogue is None or not sung:

@@ -1,7 +1,7 @@
 """The tunes of the catalogue: its scores, each tune of its ABC books, and its plans."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,9 +9,11 @@ from plangate.boundary import Boundary
 from plangate.clearance.catalogue import Catalogue, Source, Unread
 from plangate.discovery import PLAN_SUFFIXES
 from plangate.errors import UnreadableError
-from plangate.files import MIB, read_bytes
+from plangate.files import MIB, absolute, read_bytes, read_text, shown
+from plangate.match.types import HEAD_CELL, MELODY
 from plangate.melody import Melody, score
-from plangate.plan.load import load_file
+from plangate.plan.load import LARGEST_PLAN, load_text
+from plangate.plan.validate import NO_MELODY
 from plangate.project import Progress
 
 SUFFIXES = (*score.SUFFIXES, *PLAN_SUFFIXES)
@@ -26,41 +28,70 @@ class Tune(NamedTuple):
     lines: tuple[Melody, ...]
     """As a cue's are: the head cell, the melody, then each part."""
     tempo: float | None
+    score: Path | None = None
+    """The score that it names, if it is a plan."""
 
     @property
     def melody(self) -> Melody:
-        return self.lines[1] if self.lines[1].pitches else self.lines[0]
+        return self.lines[MELODY] if self.lines[MELODY].pitches else self.lines[HEAD_CELL]
+
+
+class Contents(NamedTuple):
+    tunes: list[Tune]
+    unread: list[Unread]
+    named: list[str]
+    """The scores that plans name, whether or not they could be read."""
 
 
 def tunes_in(catalogue: Catalogue, progress: Progress) -> list[Tune]:
-    files, tunes = catalogue.files(SUFFIXES), []
-    for done, file in enumerate(files):
-        progress("Reading the catalogue's melodies", done, len(files))
-        for found in read(file, catalogue.boundary):
-            if isinstance(found, Tune):
-                tunes.append(found)
-            else:
-                catalogue.unread.append(found)
+    tunes, unread, _ = read_all(catalogue.paths(SUFFIXES), catalogue.boundary, progress)
+    catalogue.unread += unread
     catalogue.searched["melodies"] = len(tunes)
     return tunes
 
 
-def read(file: Path, boundary: Boundary) -> Iterator[Tune | Unread]:
-    if _is_something_else(file):
-        return
-    if file.suffix.lower() in PLAN_SUFFIXES:
-        cue = load_file(file, boundary)
-        if cue.lost_notes or (cue.faults and not cue.has_notes and cue.plan.melodic):
-            yield Unread(Source(file), cue.faults[0].message, cue.faults[0].span.line)
-        if cue.has_notes:
-            yield Tune(Source(file), cue.lines, cue.tempo)
-        return
+def read_all(paths: Sequence[str], boundary: Boundary, progress: Progress) -> Contents:
+    contents = Contents([], [], [])
+    for done, file in enumerate(map(Path, paths)):
+        progress("Reading the catalogue's melodies", done, len(paths))
+        if _is_something_else(file):
+            continue
+        if file.suffix.lower() in PLAN_SUFFIXES:
+            _read_plan(file, boundary, contents)
+        else:
+            _read_score(file, contents)
+    # A score that a plan names whole is that plan's, so that one tune is one reference.
+    planned = {(tune.score, tune.lines[MELODY:]) for tune in contents.tunes if tune.score}
+    if planned:
+        contents.tunes[:] = [t for t in contents.tunes if (t.source.file, t.lines[MELODY:]) not in planned]
+    return contents
+
+
+def _read_score(file: Path, contents: Contents) -> None:
     for number, title, found, error in score.read_tunes(file):
         source = Source(file, number, title)
         if found:
-            yield Tune(source, (Melody(()), found.melody, *found.parts), found.tempo)
+            contents.tunes.append(Tune(source, (Melody(()), found.melody, *found.parts), found.tempo))
         else:
-            yield Unread(source, error or "")
+            contents.unread.append(Unread(source, error or ""))
+
+
+def _read_plan(file: Path, boundary: Boundary, contents: Contents) -> None:
+    """Only its notes matter here. They are never quoted, so it may lie wherever a score may."""
+    try:
+        cue = load_text(read_text(file, LARGEST_PLAN), file, boundary, shown(file))
+    except UnreadableError as error:
+        contents.unread.append(Unread(Source(file), str(error), error.line))
+        return
+    name = cue.plan.melody and cue.plan.melody.score
+    named = absolute(cue.named_file(name)) if name and "\0" not in name else None
+    contents.named.extend([str(named)] * bool(named))
+    # A plan that has only a render or lyrics has lost nothing.
+    faults = [fault for fault in cue.faults if fault.message != NO_MELODY]
+    if cue.lost_notes and faults:
+        contents.unread.append(Unread(Source(file), faults[0].message, faults[0].span.line))
+    if cue.has_notes:
+        contents.tunes.append(Tune(Source(file), cue.lines, cue.tempo, named))
 
 
 def _is_something_else(file: Path) -> bool:

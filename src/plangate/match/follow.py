@@ -1,0 +1,82 @@
+"""Walks cues' leads into a catalogue, with the engine, on excerpts of its lines."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from plangate.match.arrays import Ints, opens, places
+from plangate.match.notes import Notes
+from plangate.match.seeds import PRIME, Seeds
+from plangate.match.shelf import Shelf, seed_places
+from plangate.match.sieve import Leads, Sieve
+from plangate.match.types import Line
+from plangate.match.walk import Paths, walk
+
+_BEST, _BEST_NEARBY, _NEARBY = 200, 3, 8
+"""A line follows its best leads, and the best few of every few notes, so that no passage crowds out another."""
+_PLAIN = 90
+"""A lead of this worth is always followed, and through the whole of the catalogue's line."""
+_ROOM = 40
+"""The notes on each side of any other lead."""
+
+
+class Followed(NamedTuple):
+    """`notes` holds the lines that were asked about, and then excerpts of the shelf's."""
+
+    notes: Notes
+    paths: Paths
+    asked: Ints
+    """By path: the line that was asked about."""
+    line: Ints
+    first: Ints
+    """By path: the shelf's line, and the note of it that the excerpt starts with."""
+
+
+def follow(shelf: Shelf, lines: Sequence[Line]) -> Followed:
+    """No line's paths depend on the other lines."""
+    own, every = Notes(lines), list(lines)
+    columns = [np.zeros((6, 0), dtype=np.intp)]
+    for asked, leads in enumerate(_leads(shelf, own)):
+        excerpts, excerpt = _excerpts(shelf, leads)
+        first = np.array([start for _, start, _ in excerpts], dtype=np.intp)[excerpt]
+        rows = (
+            np.full(len(first), asked),
+            leads.line,
+            first,
+            leads.place,
+            excerpt + len(every),
+            leads.note - first,
+        )
+        columns.append(np.array(rows, dtype=np.intp))
+        every += [shelf.excerpt(*bounds) for bounds in excerpts]
+    asked_in, line, first, place, excerpt, note = np.hstack(columns)
+    notes = Notes(every)
+    seeds = Seeds(place, notes.start[excerpt] + note, np.full(len(place), PRIME, dtype=np.int8))
+    paths = walk(notes, seeds) if len(place) else Paths(place, place, place, np.zeros(0), place)
+    return Followed(notes, paths, asked_in, line, first)
+
+
+def _leads(shelf: Shelf, notes: Notes) -> Iterator[Leads]:
+    sieve, at = Sieve(shelf, notes), seed_places(notes)
+    for line, some in enumerate(np.split(at, at.searchsorted(notes.start[1:]))):
+        chances = math.log2(1 + len(some) * shelf.places)
+        leads = sieve.leads(some, chances * (1.1 if notes.timed[line] and len(shelf.in_rhythm) else 0.6))
+        near = notes.depth[leads.place] // _NEARBY
+        order = np.argsort(near, kind="stable")
+        chosen = (np.arange(len(near)) < _BEST) | (leads.worth >= _PLAIN)
+        chosen[order] |= places(opens(near[order])) < _BEST_NEARBY
+        leads = leads.pick(np.flatnonzero(chosen))
+        yield leads.pick(np.lexsort((leads.note, leads.line)))
+
+
+def _excerpts(shelf: Shelf, leads: Leads) -> tuple[list[tuple[int, int, int]], Ints]:
+    """Stretches of lines that don't overlap, as (line, first, stop), and which of them each lead is in."""
+    length = shelf.length[leads.line]
+    room = np.where(np.isin(leads.line, leads.line[leads.worth >= _PLAIN]), length, _ROOM)
+    first, stop = np.maximum(leads.note - room, 0), np.minimum(leads.note + room, length)
+    new = opens(leads.line)
+    new[1:] |= first[1:] > stop[:-1]
+    bounds = leads.line[new].tolist(), first[new].tolist(), stop[np.roll(new, -1)].tolist()
+    return list(zip(*bounds, strict=True)), np.cumsum(new) - 1

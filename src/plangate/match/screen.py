@@ -1,0 +1,133 @@
+"""What cues hold of a catalogue's lines.
+
+The engine walks and reads each lead as it does between two cues, but the terms weigh differently here. Among a
+million notes almost any figure turns up, so what counts is how surprising the passage is in the cue. The bar
+rises with the catalogue, with the cue, and with how much the rest of the cue sounds like the catalogue.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from plangate.match.align import _listed
+from plangate.match.arrays import Flags, Floats, Ints, batches, ranges
+from plangate.match.follow import Followed, follow
+from plangate.match.notes import SHORT_LINE
+from plangate.match.openings import openings
+from plangate.match.screen_weights import BARS, WITH_RHYTHM, WITHOUT_RHYTHM
+from plangate.match.shelf import Shelf
+from plangate.match.terms import Reading, read
+from plangate.match.types import HEAD_CELL, MELODY, Line, Lines, Passage
+from plangate.match.weigh import POINT, Sizes, best_spans, tally_of, weigh
+
+RARITY = 80.0
+"""A passage is reported if fewer than one unrelated cue in this many shares as much with the catalogue."""
+SURE_RARITY = 500.0
+
+FULL_SIZE = (128, 700_000)
+"""The notes without repeats in a cue and in a catalogue, where the fitted bars stand."""
+# Points for each doubling. The catalogue's is low because a small one is usually in the cue's own style.
+_BY_CUE, _BY_CATALOGUE = 1.5, 1.1
+# A cue is in the catalogue's idiom if most of its notes lie in passages that come this near to the bar.
+_IDIOM_FROM, _IDIOM_MOST = 0.55, 0.18
+# Every further way to match is another chance of luck, paid for in bits. Accompaniments are much alike.
+_NEW_RHYTHM, _TWO_PARTS = 3, 12
+_NOTES_AT_ONCE = 3_000
+_MOST_LEAD = 200
+
+
+class Hit(NamedTuple):
+    line: int
+    """The shelf's."""
+    passage: Passage
+    """Side a is the cue. Its rarity counts cues against the whole catalogue, not pairs."""
+
+
+def screen(shelf: Shelf, roles: Ints, cues: Sequence[Lines]) -> Iterator[list[Hit]]:
+    """Each cue's hits. `roles` numbers each of the shelf's lines as a cue's are numbered."""
+    sizes = np.array([sum(len(line.pitches) for line in lines) + SHORT_LINE for lines in cues], dtype=np.intp)
+    for rows in batches(sizes, _NOTES_AT_ONCE):
+        asked = [(cue, *found) for cue, lines in enumerate(cues[rows]) for found in different(lines)]
+        hits: list[list[Hit]] = [[] for _ in cues[rows]]
+        if asked and len(roles):
+            cue, role, lines = zip(*asked, strict=True)
+            followed = follow(shelf, lines)
+            for at, line, passage in (
+                *_aligned(shelf, followed, np.array(cue), np.array(role), roles),
+                *openings(shelf, followed.notes, np.array(role), roles, RARITY),
+            ):
+                hits[cue[at]].append(Hit(line, passage._replace(line_a=role[at], line_b=int(roles[line]))))
+        yield from hits
+
+
+def different(lines: Lines) -> list[tuple[int, Line]]:
+    """The lines that have notes, by number. A melody is most often one of the parts too."""
+    first: dict[object, tuple[int, Line]] = {}
+    for role, line in enumerate(lines):
+        if line.pitches:
+            first.setdefault((tuple(line.pitches), tuple(line.onsets)), (role, line))
+    return list(first.values())
+
+
+def reading_of(followed: Followed) -> Reading:
+    """The engine's terms, and the surprise of each step in the cue alone."""
+    notes, at = followed.notes, followed.paths.a
+    reading = read(notes, followed.paths)
+    return reading._replace(
+        pitch=reading.pitch | {"our surprise": notes.pitch_bits[at] * (reading.pitch["step"] > 0)},
+        rhythm=reading.rhythm | {"our rhythm": notes.rhythm_bits[at] * (reading.rhythm["in time"] > 0)},
+    )
+
+
+def allowance(notes: Ints, places: int) -> Floats:
+    """The points by which the bar stands higher for cues and a catalogue of these sizes."""
+    points: Floats = _BY_CUE * np.log2(notes / FULL_SIZE[0]) + _BY_CATALOGUE * np.log2(places / FULL_SIZE[1])
+    return points
+
+
+def _aligned(
+    shelf: Shelf, followed: Followed, cue: Ints, role: Ints, roles: Ints
+) -> Iterator[tuple[int, int, Passage]]:
+    notes, paths, asked, line, first = followed
+    if not len(asked):
+        return
+    size, cell = notes.size[: len(cue)], role == HEAD_CELL
+    # A cue has a chance of luck in every part, so each is held to the bar for them all.
+    pooled = np.where(cell, size, np.bincount(cue, size * ~cell)[cue])
+    raised, reading = allowance(pooled, shelf.places)[asked], reading_of(followed)
+    timed = ~np.isnan(paths.speed)
+    lead = np.maximum(
+        _lead(followed, reading, WITHOUT_RHYTHM, BARS[0], raised) - _NEW_RHYTHM * timed,
+        np.where(timed, _lead(followed, reading, WITH_RHYTHM, BARS[1], raised), -np.inf),
+    )
+    two_parts: Flags = (role[asked] > MELODY) & (roles[line] > MELODY)
+    lead -= two_parts * _TWO_PARTS
+    if not len(rows := np.flatnonzero(lead > 0)):
+        return
+    # The engine settles where each passage begins and ends, as it would between two cues.
+    logs = np.log2(pooled[asked[rows]])
+    kept, weighed = weigh(notes, paths.pick(rows), Sizes(np.ones_like(rows), logs, logs), -_MOST_LEAD)
+    rarity = (RARITY * np.exp2(np.minimum(lead, _MOST_LEAD).round(2))).round()
+    for row, found in zip(rows[kept], _listed(notes, weighed), strict=True):
+        theirs = tuple(note + int(first[row]) for note in found.notes_b)
+        passage = Passage(0, 0, found.notes_a, theirs, "alignment", rarity=float(rarity[row]))
+        yield int(asked[row]), int(line[row]), passage
+
+
+def _lead(
+    followed: Followed, reading: Reading, weights: Mapping[str, int], bar: tuple[float, float], raised: Floats
+) -> Floats:
+    """The bits by which each path is rarer than the bar."""
+    notes, paths, (base, halving) = followed.notes, followed.paths, bar
+    score, span = best_spans(paths, tally_of(reading, weights))
+    start, stop = paths.a[span.first], paths.a[span.last] + 1
+    best = np.zeros(stop.max() + notes.count.max())
+    np.maximum.at(best, ranges(start, stop - start), np.repeat(score / POINT, stop - start))
+    idiom = np.zeros(len(notes.count))
+    for line in np.flatnonzero((np.bincount(followed.asked, minlength=len(idiom)) > 0) & (notes.size > 32)):
+        own = slice(notes.start[line], notes.start[line] + notes.count[line])
+        usual = np.sort(best[own][notes.fresh[own]])[notes.size[line] // 2]
+        idiom[line] = np.clip(usual - _IDIOM_FROM * base, 0, _IDIOM_MOST * base)
+    lead: Floats = (score / POINT - base - raised - idiom[followed.asked]) / halving
+    return lead
