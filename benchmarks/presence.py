@@ -6,7 +6,7 @@ python -m benchmarks.presence DATA [--tuning]
 import argparse
 from collections.abc import Callable
 from pathlib import Path
-from statistics import mean
+from statistics import mean, median
 from typing import NamedTuple
 
 import numpy as np
@@ -63,8 +63,9 @@ def by_onset(case: Case, found: list[Found]) -> Tally:
 def summary(tallies: list[Tally]) -> str:
     whole = Tally(*map(sum, zip(*tallies, strict=True)))
     return (
-        f"F1 {whole.f1:.3f} (precision {whole.right / max(whole.found, 1):.3f}, recall {whole.right / whole.labelled:.3f}; "
-        f"{whole.labelled:,} returns of {len(tallies)} motifs), mean F1 of a motif {mean(one.f1 for one in tallies):.3f}"
+        f"F1 {whole.f1:.3f} (precision {whole.right / max(whole.found, 1):.3f}, "
+        f"recall {whole.right / whole.labelled:.3f}; {whole.labelled:,} returns of {len(tallies)} motifs), "
+        f"a motif's F1: mean {mean(one.f1 for one in tallies):.3f}, median {median(one.f1 for one in tallies):.3f}"
     )
 
 

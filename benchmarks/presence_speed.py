@@ -43,7 +43,8 @@ def report(name: str, folder: Path) -> None:
     advising, found = seconds(lambda: [len(list(RULES[rule].find(evidence))) for rule in WARNINGS])
     listing, _ = seconds(lambda: evidence.presence)
     print(
-        f"{name}: warnings {advising:.3f} s ({advising / reading:.2f} of reading), every statement {listing:.2f} s; {found}"
+        f"{name}: warnings {advising:.3f} s ({advising / reading:.2f} of reading), "
+        f"every statement {listing:.2f} s; absent, once and pasted: {found}"
     )
 
 

@@ -86,7 +86,7 @@ def _fields(presence: Presence) -> dict[str, object]:
 
 def _statement_fields(one: Statement) -> dict[str, object]:
     fields = one._asdict() | {"part": one.part or None, "transformed": one.transformed}
-    del fields["as_first"]
+    del fields["copy"]
     return fields
 
 
@@ -104,7 +104,8 @@ def _in_brief(presence: Presence) -> str:
         return "stated once, with no return" if presence.statements else "the hook is not stated"
     rate, transformed = presence.returns_per_minute, sum(one.transformed for one in presence.returns)
     often = f" ({rate:.1f} a minute)" if rate else ""
-    return f"{count(len(presence.returns), 'return')}{often}, {transformed:,} transformed ({presence.transformed_share:.0%})"
+    share = f"{transformed:,} transformed ({presence.transformed_share:.0%})"
+    return f"{count(len(presence.returns), 'return')}{often}, {share}"
 
 
 def _table(presence: Presence, *, whole: bool) -> Iterator[str]:

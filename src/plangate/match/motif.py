@@ -127,11 +127,10 @@ def _odds(notes: Notes, paths: Paths, measured: Measured) -> Floats:
 
 def _beyond_luck(notes: Notes, paths: Paths, speed: Floats) -> Flags:
     """Whether a faithful copy is a statement by definition. A few notes, much faster, may be mere figuration."""
-    as_written = (notes.pitch[paths.a[paths.first]] == notes.pitch[paths.b[paths.first]]) & ~(
-        np.abs(speed - 1) > 0
-    )
-    enough: Flags = paths.count >= np.where(speed > 2.1, _UNMISTAKABLE_NOTES, FEWEST_SHARED_NOTES)
-    return enough | as_written
+    same_pitch = notes.pitch[paths.a[paths.first]] == notes.pitch[paths.b[paths.first]]
+    enough = paths.count >= np.where(speed > 2.1, _UNMISTAKABLE_NOTES, FEWEST_SHARED_NOTES)
+    beyond: Flags = enough | (same_pitch & ~(np.abs(speed - 1) > 0))
+    return beyond
 
 
 def apart(likely: list[Found]) -> list[list[Found]]:

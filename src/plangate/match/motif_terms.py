@@ -40,11 +40,8 @@ class _Steps:
         self.first, self.last, self.owner = paths.first, paths.last, paths.owner
         self.real = np.ones(len(paths.a), dtype=np.bool_)
         self.real[self.first] = False
-        self.leap_a, self.leap_b = (self._rise(notes.pitch.take(at)) for at in paths[:2])
-        self.time_a, self.time_b = (self._rise(notes.onset.take(at)) for at in paths[:2])
-
-    def _rise(self, values: Ints | Floats) -> Ints:
-        return np.diff(values, prepend=values[:1])  # type: ignore[return-value]
+        self.leap_a, self.leap_b = (np.diff(notes.pitch.take(at), prepend=np.int16(0)) for at in paths[:2])
+        self.time_a, self.time_b = (np.diff(notes.onset.take(at), prepend=0) for at in paths[:2])
 
     def total(self, values: Flags | Ints | Floats) -> Floats:
         return np.add.reduceat(values * self.real, self.first, dtype=np.float32)
@@ -118,6 +115,7 @@ def measure(notes: Notes, setting: Setting, paths: Paths) -> Measured:
         "home key": steps.total(shift % 12 == 0) / size,
         "other speed": np.abs(speed - 1) > 0,
         "other speed, short": (np.abs(speed - 1) > 0) / size,
+        "far faster": np.fmax(np.log2(speed) - 1, 0),
         "opens": (notes.depth[a[first]] == 0) & (right & direct)[first + 1],
         "closes": (notes.depth[a[last]] == size) & (right & direct)[last],
         "same rhythm": in_step,

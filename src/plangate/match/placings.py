@@ -21,7 +21,7 @@ OPENING = 6
 """The steps by which a placing is kept or dropped, before it is laid out in full."""
 _LEEWAY = 0.25
 """How far a note may be from its place in time, as a share of the motif's shorter step beside it."""
-_SPEEDS = np.array([1 / 4, 1 / 3, 1 / 2, 2 / 3, 3 / 4, 4 / 3, 3 / 2, 2, 3, 4])
+_SPEEDS: Floats = np.array([1 / 4, 1 / 3, 1 / 2, 2 / 3, 3 / 4, 4 / 3, 3 / 2, 2, 3, 4])
 
 
 class Starts(NamedTuple):
@@ -89,18 +89,19 @@ class _Clock:
         slow = (self.time.take(a) - self.time.take(first_a)) / speed
         due, leeway = self.time.take(first_b) + slow.astype(np.int64), self.ticks(self.leeway.take(a) / speed)
         found = np.searchsorted(self.time, due - leeway)
-        return found * (np.abs(self.time.take(found, mode="clip") - due) <= leeway)
+        return np.where(np.abs(self.time.take(found, mode="clip") - due) <= leeway, found, 0)
 
 
 def _beat_for_beat(notes: Notes, clock: _Clock, starts: Starts) -> Paths:
     """At the motif's own speed, and at any other that its first interval suggests."""
-    rows, speeds = [np.arange(len(starts.a))], [np.ones(len(starts.a))]
+    rows: list[Ints] = [np.arange(len(starts.a))]
+    speeds: list[Floats] = [np.ones(len(starts.a))]
     for hits, reach in _landings(notes, starts.a, starts.b):
         a, b = starts.a[hits], starts.b[hits]
         with np.errstate(all="ignore"):
-            speed = (notes.onset[a + 1] - notes.onset[a]) / (notes.onset[b + reach] - notes.onset[b])
-        nearest = _SPEEDS[np.searchsorted(np.sqrt(_SPEEDS[1:] * _SPEEDS[:-1]), speed)]
-        simple = np.abs(speed - nearest) < 0.08 * nearest
+            implied = (notes.onset[a + 1] - notes.onset[a]) / (notes.onset[b + reach] - notes.onset[b])
+        nearest = _SPEEDS[np.searchsorted(np.sqrt(_SPEEDS[1:] * _SPEEDS[:-1]), implied)]
+        simple = np.abs(implied - nearest) < 0.08 * nearest
         rows.append(hits[simple])
         speeds.append(nearest[simple])
     starts, speed = _kept_in_time(notes, clock, starts.pick(np.concatenate(rows)), np.concatenate(speeds))

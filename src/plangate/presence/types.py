@@ -18,12 +18,12 @@ class Statement(NamedTuple):
     beat: float | None = None
     changes: tuple[str, ...] = ()
     """What was done to its notes or its rhythm, in a musician's words."""
-    as_first: bool | None = None
-    """Whether it is a copy of the first statement. None where `kinds` are measured from that, and so say it."""
+    copy: bool | None = None
+    """Whether it is played just as the hook first is. None where `kinds` are measured from that, and so say it."""
 
     @property
     def transformed(self) -> bool:
-        return self.kinds != UNCHANGED if self.as_first is None else not self.as_first
+        return self.kinds != UNCHANGED if self.copy is None else not self.copy
 
 
 class Presence(NamedTuple):

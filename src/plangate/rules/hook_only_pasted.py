@@ -10,7 +10,8 @@ _FIX = "Change one return: its key, octave, speed, ornament or instrument. `plan
 
 def find(evidence: Evidence) -> Iterator[Finding]:
     for cue, weakness in weaknesses(evidence, "pasted"):
-        message = f"{cue.id} states its hook {weakness.statements:,} times, and never changes it"
+        often = "twice" if weakness.statements == 2 else f"{weakness.statements:,} times"
+        message = f"{cue.id} states its hook {often}, and never changes it"
         yield Finding(RULE.name, message, weakness.location(cue), (cue.id,), _FIX)
 
 
