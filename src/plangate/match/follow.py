@@ -1,25 +1,20 @@
 """Walks cues' leads into a catalogue, with the engine, on excerpts of its lines."""
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from plangate.match.arrays import Ints, opens, places
+from plangate.match.arrays import Ints, opens
 from plangate.match.notes import Notes
 from plangate.match.seeds import PRIME, Seeds
 from plangate.match.shelf import Shelf, seed_places
-from plangate.match.sieve import Leads, Sieve
+from plangate.match.sieve import PLAIN, Leads, Sieve
 from plangate.match.types import Line
 from plangate.match.walk import Paths, walk
 
-_BEST, _BEST_NEARBY, _NEARBY = 200, 3, 8
-"""A line follows its best leads, and the best few of every few notes, so that no passage crowds out another."""
-_PLAIN = 90
-"""A lead of this worth is always followed, and through the whole of the catalogue's line."""
 _ROOM = 40
-"""The notes on each side of any other lead."""
+"""The notes on each side of a lead. A plain one is followed through the whole of the catalogue's line."""
 
 
 class Followed(NamedTuple):
@@ -38,7 +33,9 @@ def follow(shelf: Shelf, lines: Sequence[Line]) -> Followed:
     """No line's paths depend on the other lines."""
     own, every = Notes(lines), list(lines)
     columns = [np.zeros((6, 0), dtype=np.intp)]
-    for asked, leads in enumerate(_leads(shelf, own)):
+    sieve, at = Sieve(shelf, own), seed_places(own)
+    for asked, some in enumerate(np.split(at, at.searchsorted(own.start[1:]))):
+        leads = sieve.leads(asked, some)
         excerpts, excerpt = _excerpts(shelf, leads)
         first = np.array([start for _, start, _ in excerpts], dtype=np.intp)[excerpt]
         rows = (
@@ -58,23 +55,10 @@ def follow(shelf: Shelf, lines: Sequence[Line]) -> Followed:
     return Followed(notes, paths, asked_in, line, first)
 
 
-def _leads(shelf: Shelf, notes: Notes) -> Iterator[Leads]:
-    sieve, at = Sieve(shelf, notes), seed_places(notes)
-    for line, some in enumerate(np.split(at, at.searchsorted(notes.start[1:]))):
-        chances = math.log2(1 + len(some) * shelf.places)
-        leads = sieve.leads(some, chances * (1.1 if notes.timed[line] and len(shelf.in_rhythm) else 0.6))
-        near = notes.depth[leads.place] // _NEARBY
-        order = np.argsort(near, kind="stable")
-        chosen = (np.arange(len(near)) < _BEST) | (leads.worth >= _PLAIN)
-        chosen[order] |= places(opens(near[order])) < _BEST_NEARBY
-        leads = leads.pick(np.flatnonzero(chosen))
-        yield leads.pick(np.lexsort((leads.note, leads.line)))
-
-
 def _excerpts(shelf: Shelf, leads: Leads) -> tuple[list[tuple[int, int, int]], Ints]:
     """Stretches of lines that don't overlap, as (line, first, stop), and which of them each lead is in."""
     length = shelf.length[leads.line]
-    room = np.where(np.isin(leads.line, leads.line[leads.worth >= _PLAIN]), length, _ROOM)
+    room = np.where(np.isin(leads.line, leads.line[leads.worth >= PLAIN]), length, _ROOM)
     first, stop = np.maximum(leads.note - room, 0), np.minimum(leads.note + room, length)
     new = opens(leads.line)
     new[1:] |= first[1:] > stop[:-1]

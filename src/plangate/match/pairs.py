@@ -26,7 +26,9 @@ class Soundtrack:
         self.rank: Ints = self._ranks(len(cues))
         """An order of the cues by content. The lower is always side a, so no result depends on their order."""
 
-    def passages(self, focus: Collection[int] | None, rarity: float) -> Iterator[tuple[int, int, Passage]]:
+    def passages(
+        self, focus: Collection[int] | None, rarity: float, *, turned: bool = True
+    ) -> Iterator[tuple[int, int, Passage]]:
         """Each head cell against every line of each other cue, and melody against melody."""
         cell, melody = self.role == HEAD_CELL, self.role == MELODY
         meetings = [Meeting(cell, cell), Meeting(cell, ~cell), Meeting(~cell, cell), Meeting(melody, melody)]
@@ -42,7 +44,7 @@ class Soundtrack:
             return np.where(cell[b], pooled[a], size[a]), np.where(cell[a], pooled[b], size[b])
 
         cue, role = self.cue.tolist(), self.role.tolist()
-        search = Search(meetings, self.rank[self.cue], rarity, chances)
+        search = Search(meetings, self.rank[self.cue], rarity, chances, turned)
         for a, b, notes_a, notes_b, form, odds, doubtful in align(self.notes, search):
             passage = Passage(
                 role[a], role[b], notes_a, notes_b, "alignment", (), FORMS[form], None, odds, doubtful

@@ -77,8 +77,10 @@ def echoes(a: Lines, b: Lines, notes: int | None) -> bool:
 
 
 def likeness(cues: Sequence[Lines], pairs: Sequence[tuple[int, int]]) -> Sequence[float]:
-    """For each pair, a score that is higher the more alike the two cues are."""
-    return [found.similarity for found in run.evidence([lines[HEAD_CELL] for lines in cues], pairs)]
+    """For each pair, a score that is higher the more alike the two cues are: near 0 for strangers."""
+    from plangate.match.ranking import scores
+
+    return scores(cues, pairs, _DECLARED_RARITY) if pairs else []
 
 
 def _literal_cells(

@@ -25,7 +25,6 @@ _WORD = 8
 # A word's first length is set against a step outside it, and so is left out.
 _WITH_RHYTHM, _WITHOUT_RHYTHM = np.uint64(0xF0FF_FFFF_FFFF_FFFF), np.uint64(0xF0F0_F0F0_F0F0_F0F0)
 _PAGE = 16
-_NEIGHBOURS, _FEW_NEIGHBOURS = 96, 16
 _NOTES_AT_ONCE = 1 << 18
 
 
@@ -97,17 +96,12 @@ def words_at(steps: Ints, places: Ints) -> Ints:
     return sliding_window_view(steps, _WORD)[places + 1].view(">u8").ravel().astype(np.uint64)
 
 
-def neighbours(shelf: Shelf, words: Ints, *, timed: bool) -> Iterator[tuple[Ints, Ints]]:
-    """Which of the words, and a place that is filed near it."""
+def neighbours(shelf: Shelf, words: Ints, most: int, *, timed: bool) -> Iterator[tuple[Ints, Ints]]:
+    """Which of the words, and a place that is filed near it: up to `most` on either side in each index."""
     for places, pages, mask, reach in (
-        (shelf.in_rhythm, shelf.in_rhythm_pages, _WITH_RHYTHM, _NEIGHBOURS * timed),
-        (
-            shelf.any_rhythm,
-            shelf.any_rhythm_pages,
-            _WITHOUT_RHYTHM,
-            _FEW_NEIGHBOURS if timed else _NEIGHBOURS,
-        ),
-        (shelf.no_rhythm, shelf.no_rhythm_pages, _WITHOUT_RHYTHM, _NEIGHBOURS),
+        (shelf.in_rhythm, shelf.in_rhythm_pages, _WITH_RHYTHM, most * timed),
+        (shelf.any_rhythm, shelf.any_rhythm_pages, _WITHOUT_RHYTHM, max(most // 8, _PAGE) if timed else most),
+        (shelf.no_rhythm, shelf.no_rhythm_pages, _WITHOUT_RHYTHM, most),
     ):
         low, high = pages.searchsorted(words & mask), pages.searchsorted(words & mask, side="right")
         middle = (low + high - 1) * _PAGE // 2

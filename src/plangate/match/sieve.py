@@ -1,84 +1,148 @@
 """From the many places in a catalogue that begin like a place in a cue, the few that are worth aligning.
 
-The sieve lays the steps round two such places side by side, and counts the surprise of those that agree, in
-step or a note or two out of it. It is rough, and some hundred times quicker than a walk.
+Two sieves lay the notes round two such places side by side. The coarse one counts the surprise of the steps that
+agree, in step or a note or two out of it. The fine one counts the notes that fall at the same time on the same
+pitch, which added and dropped notes don't disturb. Both are rough, and far quicker than a walk.
 """
 
-from typing import NamedTuple
+import math
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from plangate.match.arrays import Ints, opens, places
+from plangate.match.arrays import Flags, Floats, Ints, opens, places
 from plangate.match.notes import Notes
 from plangate.match.seeds import SEED_STEPS
 from plangate.match.shelf import MARGIN, RHYTHM, Shelf, neighbours, steps_of, words_at
 from plangate.match.surprise import BIT
 
-_REACH, _BAND = 13, 2
-"""How many steps each way are compared, and by how many notes the two lines may fall out of step."""
-_SIDE = _REACH + _BAND + 1
-# Prices in half bits.
+PLAIN = 90
+"""A lead of this worth is always kept."""
+
+_REACH, _BAND, _FINE_BAND = 13, 2, 3
+"""How many notes each way are compared, and by how many the two lines may fall out of step."""
+# The coarse sieve's prices, in half bits, and the fine one's, in eighths.
 _MISS, _OUT_OF_STEP, _IN_TIME = np.int8(3), 4, np.int8(3)
+_NOTE, _NEARLY, _NO_NOTE = np.int16(4), np.int16(40), np.int16(24)
 _MOST_BITS = 8 * BIT
-_PLACES_AT_ONCE = 128
+_ON_TIME = np.float32(0.04)
+# A line shares out this many seeds among its places, but each has from so few to so many on either side.
+_SEEDS, _FEWEST, _MOST = 24_000, 64, 512
+_SEEDS_AT_ONCE = 1 << 13
+# The least worth, for each bit of the chances that the line and the catalogue have: with rhythm, and without.
+_LEAST, _LEAST_UNTIMED = 0.9, 0.6
 _MOST_FOR_TWO_LINES = 8
+# What each sieve lets through: a line's best leads, and the best of every few notes, so that no passage crowds
+# out another. Some pass by the coarse sieve alone, as a copy need not keep the time.
+_NEARBY = 8
+_COARSE, _FINE, _COARSE_ALONE, _UNTIMED = (2500, 40), (100, 3), (40, 1), (150, 3)
+
+_Array = TypeVar("_Array", Ints, Floats)
 
 
 class Leads(NamedTuple):
-    """Seeds: a place in a cue's notes, a note of one of the shelf's lines, and the sieve's bits for them."""
+    """Seeds: a place in a cue's notes, a note of one of the shelf's lines, and the coarse sieve's bits."""
 
     place: Ints
     line: Ints
     note: Ints
     worth: Ints
 
-    def pick(self, rows: Ints) -> "Leads":
+    def pick(self, rows: Ints | Flags) -> "Leads":
         return Leads(*(column[rows] for column in self))
 
 
 class Sieve:
     def __init__(self, shelf: Shelf, notes: Notes) -> None:
         self._shelf, self._notes, self._steps = shelf, notes, steps_of(notes)
-        self._line = np.pad(notes.line, MARGIN)
-        pitch, rhythm = (np.minimum(bits, _MOST_BITS) for bits in (notes.pitch_bits, notes.rhythm_bits))
-        self._earns = [np.pad(bits // BIT, MARGIN).astype(np.int8) for bits in (2 * pitch, 3 * rhythm)]
+        self._line, self._pitch = np.pad(notes.line, MARGIN), np.pad(notes.pitch, MARGIN)
+        self._onset = np.pad(notes.onset, MARGIN).astype(np.float32)
+        self._bits = [np.pad(b.clip(0, _MOST_BITS), MARGIN) for b in (notes.pitch_bits, notes.rhythm_bits)]
+        self._earns = [(bits * k // BIT).astype(np.int8) for bits, k in zip(self._bits, (2, 3), strict=True)]
 
-    def leads(self, at: Ints, least: float) -> Leads:
-        """The leads from some places of one line that reach `least`: the best first, and each passage once."""
-        pieces = [self._sifted(some, least) for some in np.array_split(at, len(at) // _PLACES_AT_ONCE + 1)]
-        place, there, worth = map(np.concatenate, zip(*pieces, strict=True))
-        line = self._shelf.start.searchsorted(there, side="right") - 1
-        leads = Leads(place, line, there - self._shelf.start[line], worth)
-        leads = leads.pick(np.lexsort((place, -worth, there - place, line)))
-        leads = leads.pick(np.flatnonzero(opens(leads.line, leads.note - leads.place)))
+    def leads(self, line: int, at: Ints) -> Leads:
+        """The leads from these places of one line, in the order of the shelf."""
+        leads = self._seeded(line, at)
+        timed = ~np.isnan(self._shelf.onset[self._shelf.start[leads.line]]) & self._notes.timed[line]
+        chosen = leads.worth >= PLAIN
+        for rows, share in ((np.flatnonzero(~timed), _UNTIMED), (np.flatnonzero(timed), _COARSE_ALONE)):
+            chosen[self._best(leads, rows, leads.worth[rows], share)] = True
+        rows = self._best(leads, np.flatnonzero(timed), leads.worth[timed], _COARSE)
+        chosen[self._best(leads, rows, leads.worth[rows] + self._fine(line, leads.pick(rows)), _FINE)] = True
+        leads = leads.pick(chosen)
+        return leads.pick(np.lexsort((leads.note, leads.line)))
+
+    def _seeded(self, line: int, at: Ints) -> Leads:
+        """The seeds that the coarse sieve passes: the best of each passage, and a few for each two lines."""
+        reach = min(max(_SEEDS // max(len(at), 1), _FEWEST), _MOST)
+        chances = math.log2(1 + len(at) * self._shelf.places)
+        pieces = np.array_split(at, len(at) * min(reach, self._shelf.places) // _SEEDS_AT_ONCE + 1)
+        found = (self._coarse(line, some, reach, chances) for some in pieces)
+        place, there, worth = map(np.concatenate, zip(*found, strict=True))
+        theirs = self._shelf.start.searchsorted(there, side="right") - 1
+        leads = Leads(place, theirs, there - self._shelf.start[theirs], worth)
+        leads = leads.pick(np.lexsort((-worth, there - place, theirs)))
+        leads = leads.pick(opens(leads.line, leads.note - leads.place))
         leads = leads.pick(np.lexsort((-leads.worth, leads.line)))
-        leads = leads.pick(np.flatnonzero(places(opens(leads.line)) < _MOST_FOR_TWO_LINES))
-        return leads.pick(np.argsort(-leads.worth, kind="stable"))
+        return leads.pick(places(opens(leads.line)) < _MOST_FOR_TWO_LINES)
 
-    def _sifted(self, at: Ints, least: float) -> tuple[Ints, Ints, Ints]:
-        timed = bool(self._notes.timed[self._notes.line[at]].any())
-        found = neighbours(self._shelf, words_at(self._steps, at + MARGIN), timed=timed)
+    def _best(self, leads: Leads, rows: Ints, worth: Ints, share: tuple[int, int]) -> Ints:
+        rows = rows[np.argsort(-worth, kind="stable")]
+        near = self._notes.depth[leads.place[rows]] // _NEARBY
+        order, chosen = np.argsort(near, kind="stable"), np.arange(len(rows)) < share[0]
+        chosen[order] |= places(opens(near[order])) < share[1]
+        return rows[chosen]
+
+    def _coarse(self, line: int, at: Ints, reach: int, chances: float) -> tuple[Ints, Ints, Ints]:
+        timed = bool(self._notes.timed[line])
+        found = neighbours(self._shelf, words_at(self._steps, at + MARGIN), reach, timed=timed)
         row, there = map(np.concatenate, zip(*found, strict=True))
-        own = _around(self._line, at + MARGIN) == self._notes.line[at]
-        ours = [
-            (_around(values, at + MARGIN) * own)[_BAND:-_BAND].take(row, axis=1)
-            for values in (self._steps, *self._earns)
-        ]
-        worth = _worth(_around(self._shelf.steps, there), *ours)
-        kept = np.flatnonzero(worth >= max(least, 1))
+        middle = at + MARGIN + 2
+        own = _around(self._line, middle, _REACH + 1) == line
+        ours = [(_around(one, middle, _REACH + 1) * own).take(row, 1) for one in (self._steps, *self._earns)]
+        theirs = _around(self._shelf.steps, there + 2, _REACH + 1 + _BAND)
+        in_rhythm = ((theirs[_REACH + 1 + _BAND] & RHYTHM) > 0) & timed
+        worth = _agreement(theirs, *ours)
+        kept = np.flatnonzero(worth > chances * np.where(in_rhythm, _LEAST, _LEAST_UNTIMED))
         return at[row[kept]], there[kept], worth[kept]
 
+    def _fine(self, line: int, leads: Leads) -> Ints:
+        here, there = leads.place + MARGIN + 1, self._shelf.start[leads.line] + leads.note + 1
+        pitch, onset = _from_middle(self._pitch, self._onset, here, _REACH)
+        their_pitch, their_onset = _from_middle(
+            self._shelf.pitch, self._shelf.onset, there, _REACH + _FINE_BAND
+        )
+        struck, same, nearly = np.zeros((3, *pitch.shape), dtype=np.bool_)
+        for shift in range(2 * _FINE_BAND + 1):
+            rows = slice(shift, shift + len(pitch))
+            together, apart = np.abs(their_onset[rows] - onset) < _ON_TIME, np.abs(their_pitch[rows] - pitch)
+            struck |= together
+            same |= together & (apart == 0)
+            nearly |= together & ((apart == 1) | (apart == 12))
+        pitch_bits, rhythm_bits = (_around(bits, here, _REACH) for bits in self._bits)
+        gain = (
+            (same | nearly) * (pitch_bits + _NOTE + _NO_NOTE) - nearly * _NEARLY + struck * (rhythm_bits >> 1)
+        )
+        return _best_stretch(gain * (_around(self._line, here, _REACH) == line) - _NO_NOTE) // BIT
 
-def _around(values: Ints, at: Ints) -> Ints:
-    """By offset and seed: the values round the seed's middle step."""
-    return np.ascontiguousarray(sliding_window_view(values, 2 * _SIDE + 1)[at + 2 - _SIDE].T)
+
+def _around(values: _Array, at: Ints, reach: int) -> _Array:
+    """By offset and place: the values on both sides of each place."""
+    return np.ascontiguousarray(sliding_window_view(values, 2 * reach + 1)[at - reach].T)
 
 
-def _worth(theirs: Ints, ours: Ints, for_pitch: Ints, for_rhythm: Ints) -> Ints:
+def _from_middle(pitch: Ints, onset: Floats, at: Ints, reach: int) -> tuple[Ints, Floats]:
+    """The notes round each place, so that key and speed drop out: the next two steps are the unit of time."""
+    pitches, onsets = _around(pitch, at, reach).astype(np.int16), _around(onset, at, reach)
+    onsets = onsets - onsets[reach]
+    return pitches - pitches[reach], onsets / np.maximum(onsets[reach + 2], np.float32(1e-6))
+
+
+def _agreement(theirs: Ints, ours: Ints, for_pitch: Ints, for_rhythm: Ints) -> Ints:
     """A step agrees only along with a neighbour. Where it doesn't, its rhythm may: the note was changed."""
     sounds, timed = ours > RHYTHM, (ours[1:-1] & RHYTHM) > 0
-    miss = _MISS * (np.int8(2) - timed)
+    miss = _MISS + _MISS // 2 * ~timed
     for_pitch, for_rhythm = for_pitch[1:-1] + miss, for_rhythm[1:-1]
     gain = np.zeros_like(for_pitch)
     for shift in range(-_BAND, _BAND + 1):
@@ -90,14 +154,14 @@ def _worth(theirs: Ints, ours: Ints, for_pitch: Ints, for_rhythm: Ints) -> Ints:
         if not shift:
             seeded = same[_REACH : _REACH + SEED_STEPS].all(axis=0)
             np.maximum(gain, for_rhythm * in_time, out=gain)
-    gain -= miss
-    worth: Ints = (_best_stretch(gain[:_REACH]) + _best_stretch(gain[: _REACH - 1 : -1])) * seeded // 2
+    worth: Ints = _best_stretch(gain - miss) * seeded // 2
     return worth
 
 
 def _best_stretch(gains: Ints) -> Ints:
-    """The most that the last rows add up to."""
-    best = np.zeros(gains.shape[1], dtype=np.int16)
-    for gain in gains:
-        best = np.maximum(best + gain, 0)
-    return best
+    """In each column, the most that rows round the middle one add up to."""
+    best = np.zeros((2, gains.shape[1]), dtype=np.int16)
+    for ends in np.stack([gains[:_REACH], gains[:_REACH:-1]], axis=1):
+        best = np.maximum(best + ends, 0)
+    total: Ints = best[0] + best[1] + gains[_REACH]
+    return total
