@@ -21,9 +21,9 @@ from plangate.match.terms import Reading, read
 from plangate.match.types import HEAD_CELL, MELODY, Line, Lines, Passage
 from plangate.match.weigh import POINT, Sizes, best_spans, tally_of, weigh
 
-RARITY = 80.0
+RARITY = 150.0
 """A passage is reported if fewer than one unrelated cue in this many shares as much with the catalogue."""
-SURE_RARITY = 500.0
+SURE_RARITY = 600.0
 
 FULL_SIZE = (128, 700_000)
 """The notes without repeats in a cue and in a catalogue, where the fitted bars stand."""

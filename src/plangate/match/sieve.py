@@ -142,8 +142,7 @@ def _from_middle(pitch: Ints, onset: Floats, at: Ints, reach: int) -> tuple[Ints
 def _agreement(theirs: Ints, ours: Ints, for_pitch: Ints, for_rhythm: Ints) -> Ints:
     """A step agrees only along with a neighbour. Where it doesn't, its rhythm may: the note was changed."""
     sounds, timed = ours > RHYTHM, (ours[1:-1] & RHYTHM) > 0
-    miss = _MISS + _MISS // 2 * ~timed
-    for_pitch, for_rhythm = for_pitch[1:-1] + miss, for_rhythm[1:-1]
+    for_pitch, for_rhythm = for_pitch[1:-1] + _MISS, for_rhythm[1:-1]
     gain = np.zeros_like(for_pitch)
     for shift in range(-_BAND, _BAND + 1):
         apart = ours ^ theirs[_BAND + shift :][: len(ours)]
@@ -154,7 +153,7 @@ def _agreement(theirs: Ints, ours: Ints, for_pitch: Ints, for_rhythm: Ints) -> I
         if not shift:
             seeded = same[_REACH : _REACH + SEED_STEPS].all(axis=0)
             np.maximum(gain, for_rhythm * in_time, out=gain)
-    worth: Ints = _best_stretch(gain - miss) * seeded // 2
+    worth: Ints = _best_stretch(gain - _MISS) * seeded // 2
     return worth
 
 
