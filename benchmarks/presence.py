@@ -97,6 +97,17 @@ def scored(cases: list[Case], finder: Finder) -> list[Tally]:
     return list(map(tally, cases, finder(cases)))
 
 
+def best_bars(cases: list[Case]) -> list[Tally]:
+    """A ceiling, not a result: each motif gets the bar that suits its own labels best."""
+    return [
+        max(
+            (tally(case, [one for one in found if one.odds >= bar]) for bar in np.arange(-3, 5, 0.25)),
+            key=lambda t: t.f1,
+        )
+        for case, found in zip(cases, ours(Scope(odds=-3))(cases), strict=True)
+    ]
+
+
 def labelled(cases: list[Case]) -> None:
     whole = ours(Scope())
     found = whole(cases)
@@ -112,6 +123,7 @@ def labelled(cases: list[Case]) -> None:
     print("no transposition search:", summary(scored(cases, ours(Scope(semitones=0)))))
     print("no ratio search:", summary(scored(cases, ours(Scope(ratio=1)))))
     print("no threshold:", summary(scored(cases, ours(Scope(odds=-np.inf)))))
+    print("ceiling, with the best bar for each motif:", summary(best_bars(cases)))
     print("the gate's aligner alone:", summary(scored(cases, aligner_alone)))
 
 

@@ -86,6 +86,11 @@ def test_a_quotation_of_a_partner_is_no_reason_to_warn(check):
     assert found(check(cue(THROUGH + tune, ref("THEME")))) == [(ABSENT, "CUE")]
 
 
+def test_a_hook_of_three_notes_is_only_looked_for(check):
+    assert rules(check(cue(moved(HOOK[1:4], 1, 0.2) + THROUGH, hook=HOOK[1:4]))) == []
+    assert rules(check(cue(THROUGH, hook=HOOK[1:4]))) == [ABSENT]
+
+
 def test_notes_that_cannot_be_read_get_no_advice(check):
     assert rules(check(cue(THROUGH) | {"melody": {"notes": "C4 H9 D4"}})) == ["invalid-plan"]
 

@@ -60,7 +60,7 @@ def _project(arguments: argparse.Namespace, tell: Progress) -> Project:
 
 def _remarks(focused: list[Cue], others: list[Cue], *, listened: bool) -> Iterator[str]:
     if sound := [shortened(cue.id) for cue in others if not cue.faults]:
-        yield f"Not searched: {listed(sound)}. A plan needs both a `head_cell` and a `melody`."
+        yield f"Not searched: {listed(sound)}. A plan needs a `melody`, and a `head_cell` of two notes or more."
     elif not any(cue.plan.melodic or cue.has_notes for cue in focused):
         yield "No cue here is melodic."
     if not listened and (rendered := sum(bool(cue.plan.render) for cue in focused)):

@@ -127,9 +127,9 @@ def _odds(notes: Notes, paths: Paths, measured: Measured) -> Floats:
 
 def _beyond_luck(notes: Notes, paths: Paths, speed: Floats) -> Flags:
     """Whether a faithful copy is a statement by definition. A few notes, much faster, may be mere figuration."""
-    same_pitch = notes.pitch[paths.a[paths.first]] == notes.pitch[paths.b[paths.first]]
+    same_key = (notes.pitch[paths.a[paths.first]] - notes.pitch[paths.b[paths.first]]) % 12 == 0
     enough = paths.count >= np.where(speed > 2.1, _UNMISTAKABLE_NOTES, FEWEST_SHARED_NOTES)
-    beyond: Flags = enough | (same_pitch & ~(np.abs(speed - 1) > 0))
+    beyond: Flags = enough | (same_key & ~(np.abs(speed - 1) > 0))
     return beyond
 
 

@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from weakref import WeakKeyDictionary
 
 from plangate import cache
+from plangate.match.constants import FEWEST_SHARED_NOTES
+from plangate.match.distinct import spelled
 from plangate.match.types import MELODY
 from plangate.plan.cue import Cue
 from plangate.presence.excuses import Excuses, is_looped
@@ -85,8 +87,11 @@ def _digest(cue: Cue) -> str:
 
 
 def _weakness(stated: Stated) -> Weakness | None:
-    if not stated.found:
-        return Weakness("absent")
+    hook, *others = (line.pitches for line in stated.lines)
+    # Where the hook's bare intervals may be luck, the search passes them over, but a warning must be surer.
+    if not stated.found or len(hook) < FEWEST_SHARED_NOTES:
+        held = stated.found or any(spelled(hook) in spelled(pitches) for pitches in others)
+        return None if held else Weakness("absent")
     first, *returns = stated.found
     where = len(stated.found), first[0].line, first[0].theirs[0], first[0].theirs[-1]
     if not returns:
