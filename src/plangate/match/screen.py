@@ -12,6 +12,7 @@ import numpy as np
 
 from plangate.match.align import _listed
 from plangate.match.arrays import Flags, Floats, Ints, batches, ranges
+from plangate.match.figuration import is_figuration
 from plangate.match.follow import Followed, follow
 from plangate.match.notes import SHORT_LINE
 from plangate.match.openings import openings
@@ -29,8 +30,10 @@ FULL_SIZE = (128, 700_000)
 """The notes without repeats in a cue and in a catalogue, where the fitted bars stand."""
 # Points for each doubling. The catalogue's is low because a small one is usually in the cue's own style.
 _BY_CUE, _BY_CATALOGUE = 1.5, 1.1
+# A common figure is no more someone's own for being in a tiny catalogue.
+_SMALLEST_CATALOGUE = 500
 # A cue is in the catalogue's idiom if most of its notes lie in passages that come this near to the bar.
-_IDIOM_FROM, _IDIOM_MOST = 0.55, 0.18
+_IDIOM_FROM, _IDIOM_MOST, _ONE_PASSAGE = 0.55, 0.18, 32
 # Every further way to match is another chance of luck, paid for in bits. Accompaniments are much alike.
 _NEW_RHYTHM, _TWO_PARTS = 3, 12
 _NOTES_AT_ONCE = 3_000
@@ -57,7 +60,10 @@ def screen(shelf: Shelf, roles: Ints, cues: Sequence[Lines]) -> Iterator[list[Hi
                 *_aligned(shelf, followed, np.array(cue), np.array(role), roles),
                 *openings(shelf, followed.notes, np.array(role), roles, RARITY),
             ):
-                hits[cue[at]].append(Hit(line, passage._replace(line_a=role[at], line_b=int(roles[line]))))
+                if passage.found_by == "same-cell" or not is_figuration(lines[at], passage.notes_a):
+                    hits[cue[at]].append(
+                        Hit(line, passage._replace(line_a=role[at], line_b=int(roles[line])))
+                    )
         yield from hits
 
 
@@ -82,6 +88,7 @@ def reading_of(followed: Followed) -> Reading:
 
 def allowance(notes: Ints, places: int) -> Floats:
     """The points by which the bar stands higher for cues and a catalogue of these sizes."""
+    places = max(places, _SMALLEST_CATALOGUE)
     points: Floats = _BY_CUE * np.log2(notes / FULL_SIZE[0]) + _BY_CATALOGUE * np.log2(places / FULL_SIZE[1])
     return points
 
@@ -122,12 +129,17 @@ def _lead(
     notes, paths, (base, halving) = followed.notes, followed.paths, bar
     score, span = best_spans(paths, tally_of(reading, weights))
     start, stop = paths.a[span.first], paths.a[span.last] + 1
-    best = np.zeros(stop.max() + notes.count.max())
+    best = np.zeros(len(notes.line))
     np.maximum.at(best, ranges(start, stop - start), np.repeat(score / POINT, stop - start))
-    idiom = np.zeros(len(notes.count))
-    for line in np.flatnonzero((np.bincount(followed.asked, minlength=len(idiom)) > 0) & (notes.size > 32)):
-        own = slice(notes.start[line], notes.start[line] + notes.count[line])
-        usual = np.sort(best[own][notes.fresh[own]])[notes.size[line] // 2]
-        idiom[line] = np.clip(usual - _IDIOM_FROM * base, 0, _IDIOM_MOST * base)
+    idiom = np.clip(_medians(followed, best) - _IDIOM_FROM * base, 0, _IDIOM_MOST * base)
     lead: Floats = (score / POINT - base - raised - idiom[followed.asked]) / halving
     return lead
+
+
+def _medians(followed: Followed, values: Floats) -> Floats:
+    """Over the notes of each line that was asked about; 0 where one passage could be most of them."""
+    notes, medians = followed.notes, np.zeros(followed.asked.max() + 1)
+    for line in np.flatnonzero(notes.size[: len(medians)] > _ONE_PASSAGE):
+        own = slice(notes.start[line], notes.start[line] + notes.count[line])
+        medians[line] = np.sort(values[own][notes.fresh[own]])[notes.size[line] // 2]
+    return medians

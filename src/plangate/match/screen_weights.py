@@ -7,24 +7,24 @@ Sources: 10,000 folk tunes from music21's corpus (Essen, O'Neill, Ryan, Aird), a
 # fmt: off
 
 WITHOUT_RHYTHM = {
-    'step': 8, 'lesser surprise': 1, 'greater surprise': -5, 'rare step': 30, 'new pitch': -5,
-    'semitone': -7, 'first semitone': -83, 'semitone drift': -138, 'semitone respelled': -131,
-    'octave': -185, 'astray': -333, 'changed a little': -32, 'changed by an octave': 0,
-    'changed by a leap': -145, 'split': -51, 'added': -117, 'wide edit': -231, 'edit on edit': -25,
-    'opens a cell': -12, 'opens both cells': 75, 'closes a cell': 35, 'closes both cells': 71,
-    'our surprise': 35
+    'step': 5, 'lesser surprise': 2, 'greater surprise': -2, 'rare step': 29, 'new pitch': 4,
+    'semitone': -12, 'first semitone': -82, 'semitone drift': -141, 'semitone respelled': -125,
+    'octave': -179, 'astray': -335, 'changed a little': -35, 'changed by an octave': 0,
+    'changed by a leap': -152, 'split': -67, 'added': -128, 'wide edit': -246, 'edit on edit': -22,
+    'opens a cell': -8, 'opens both cells': 76, 'closes a cell': 39, 'closes both cells': 72,
+    'our surprise': 32
 }
 
 WITH_RHYTHM = {
-    'step': 5, 'lesser surprise': 1, 'greater surprise': -12, 'rare step': 46, 'new pitch': 26,
-    'semitone': -28, 'first semitone': -92, 'semitone drift': -122, 'semitone respelled': -93,
-    'octave': -151, 'astray': -276, 'changed a little': -67, 'changed by an octave': 0,
-    'changed by a leap': -194, 'split': -13, 'added': -75, 'wide edit': -153, 'edit on edit': -23,
-    'in time': 10, 'lesser rhythm': 13, 'greater rhythm': -6, 'changed in place': 87,
-    "changed note's rhythm": 29, 'out of time': -95, 'still out of time': -14, 'edit out of time': 0,
-    'opens a cell': 50, 'opens both cells': 73, 'closes a cell': 41, 'closes both cells': 70,
-    'our surprise': 39, 'our rhythm': 29
+    'step': -2, 'lesser surprise': -1, 'greater surprise': -10, 'rare step': 54, 'new pitch': 25,
+    'semitone': -26, 'first semitone': -96, 'semitone drift': -124, 'semitone respelled': -98,
+    'octave': -153, 'astray': -278, 'changed a little': -65, 'changed by an octave': 0,
+    'changed by a leap': -191, 'split': -12, 'added': -70, 'wide edit': -165, 'edit on edit': -21,
+    'in time': 23, 'lesser rhythm': 14, 'greater rhythm': -8, 'changed in place': 81,
+    "changed note's rhythm": 14, 'out of time': -82, 'still out of time': -39, 'edit out of time': 0,
+    'opens a cell': 52, 'opens both cells': 72, 'closes a cell': 46, 'closes both cells': 72,
+    'our surprise': 38, 'our rhythm': 32
 }
 
 # Without rhythm and with: the bar at full size, and the further points that halve the chance.
-BARS = ((39.75, 1.96), (45.41, 2.11))
+BARS = ((43.01, 2.03), (49.16, 2.12))
