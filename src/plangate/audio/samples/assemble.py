@@ -42,22 +42,12 @@ def _passages(matches: Iterable[Match]) -> list[Match]:
     passages: list[Match] = []
     for match in sorted(matches, key=lambda match: match[:6]):
         for index, passage in enumerate(passages):
-            if _continues(passage, match):
+            if match.start - passage.end < _LONGEST_GAP and passage.in_step(match):
                 passages[index] = _joined(passage, match)
                 break
         else:
             passages.append(match)
     return passages
-
-
-def _continues(before: Match, after: Match) -> bool:
-    gap = after.start - before.end
-    drift = after.reference_start - before.reference_end - gap * before.warp.tempo
-    return gap < _LONGEST_GAP and abs(drift) < 0.25 + 0.02 * min(abs(gap), 10) and _same_pitch(before, after)
-
-
-def _same_pitch(one: Match, other: Match) -> bool:
-    return abs(one.warp.pitch - other.warp.pitch) < 0.01
 
 
 def _joined(before: Match, after: Match) -> Match:
@@ -104,7 +94,7 @@ def _repeats(before: Match, after: Match) -> bool:
         shorter.reference_start, shorter.reference_end, longer.reference_start, longer.reference_end
     )
     close = after.start - before.end < min(_LONGEST_LOOP_GAP, longer.seconds)
-    return shared > 0.5 and close and _same_pitch(before, after)
+    return shared > 0.5 and close and before.same_pitch(after)
 
 
 def _sample(reference: Path, loop: Sequence[Match], lengths: tuple[float, float]) -> Sample:

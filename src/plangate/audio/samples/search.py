@@ -108,7 +108,7 @@ def _examine(
         ):
             continue
         with excerpts(path) as excerpt:
-            matches[path] += examine(Pair(track, excerpt), lead)
+            matches[path] += examine(Pair(track, excerpt), lead, matches[path])
         before, samples[path] = samples[path], assemble(path, matches[path], lengths)
         if samples[path] == before:
             failed.append((lead, path))

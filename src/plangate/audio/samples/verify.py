@@ -1,6 +1,6 @@
 """The second pass: listen closely at a lead, then follow what is found to its ends and to its repeats."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -40,24 +40,35 @@ class Match(NamedTuple):
     def seconds(self) -> float:
         return self.end - self.start
 
+    def same_pitch(self, other: "Match") -> bool:
+        return abs(self.warp.pitch - other.warp.pitch) < 0.01
+
+    def in_step(self, other: "Match") -> bool:
+        """Whether playing on from this match, in both recordings, comes to the other."""
+        gap = other.start - self.end
+        drift = other.reference_start - self.reference_end - gap * self.warp.tempo
+        return abs(drift) < 0.25 + 0.02 * min(abs(gap), 10) and self.same_pitch(other)
+
 
 class Pair(NamedTuple):
     track: Excerpter
     reference: Excerpter
 
 
-def examine(pair: Pair, lead: Lead) -> list[Match]:
+def examine(pair: Pair, lead: Lead, known: Sequence[Match]) -> list[Match]:
     """Everything that a lead leads to; nothing if it was chance."""
     match = _match(pair, lead)
     if match is None or match.strength < _WORTH_FOLLOWING:
         return []
-    matches = [match, *_followed(pair, match, lead, 1), *_followed(pair, match, lead, -1)]
+    matches = [match, *_followed(pair, match, lead, 1, known), *_followed(pair, match, lead, -1, known)]
     if match.seconds < _LONGEST_WEAK_LOOP:
         matches += filter(None, (_match(pair, repeat) for repeat in _repeats(pair, match)))
     return matches
 
 
-def _followed(pair: Pair, match: Match, lead: Lead, direction: int) -> Iterator[Match]:
+def _followed(
+    pair: Pair, match: Match, lead: Lead, direction: int, known: Sequence[Match]
+) -> Iterator[Match]:
     """Go on along both recordings for as long as a match runs into the edge of what was heard."""
     while (match.end - lead.end if direction > 0 else lead.start - match.start) > _MARGIN - 1:
         if direction > 0:
@@ -65,6 +76,9 @@ def _followed(pair: Pair, match: Match, lead: Lead, direction: int) -> Iterator[
         else:
             start = match.start - _FOLLOWED_SECONDS
             place = match.reference_start - _FOLLOWED_SECONDS * match.warp.tempo
+        edge = match.end if direction > 0 else match.start
+        if any(other.start + 1 < edge < other.end - 1 and other.in_step(match) for other in known):
+            return
         lead = Lead(1, start, start + _FOLLOWED_SECONDS, place, match.warp, 0)
         if (further := _match(pair, lead)) is None or further.strength < _WORTH_FOLLOWING:
             return
