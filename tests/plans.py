@@ -1,6 +1,7 @@
 """Plans and repositories for tests."""
 
 import json
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -62,3 +63,9 @@ def commit(cwd=None):
     git("add", "-A", cwd=cwd)
     git("commit", "-qm", "Save", "--no-verify", cwd=cwd)
     return git("rev-parse", "HEAD", cwd=cwd)
+
+
+def examples(cli, rule):
+    """The files of a rule's failing example, and those that its passing one changes."""
+    _, *sections = re.split(r"^## (?:Fails|Passes)\n", cli("explain", rule).out, flags=re.MULTILINE)
+    return [dict(re.findall(r"^`([^`\n]+)`\n\n```\w+\n(.*?)^```", text, re.M | re.S)) for text in sections]

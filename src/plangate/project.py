@@ -109,7 +109,7 @@ def open_project(
         raise PlangateError(
             f"no plans{' that git tracks' * tracked} found in {where}. A plan is a .yaml file"
         )
-    cues = []
+    cues: list[Cue] = []
     place = "\n".join(map(str, homes)) if caching else ""
     for cue in load_files(files, boundary, place):
         progress("Reading plans", len(cues), len(files))

@@ -49,7 +49,9 @@ def reprises_in(project: Project, licences: Licences, shared: Iterable[Shared]) 
                 continue
             held = licences.between(a, b)
             if held not in judged:
-                judged[held] = judge([len(passage.notes_a) for passage in passages], held, own)
+                judged[held] = judge(
+                    [len(passage.notes_a) - passage.spare for passage in passages], held, own
+                )
             cue, other, oriented = (a, b, passages) if stands_on(a, b) else (b, a, swapped)
             for passage, verdict in zip(oriented, judged[held], strict=True):
                 yield Reprise(cue, other, passage, verdict)

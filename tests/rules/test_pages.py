@@ -1,15 +1,9 @@
 """A rule's page is its test: the first example must fail by that rule, and the second must pass."""
 
-import re
-
 import pytest
 
 from plangate.rules import RULES
-from tests.plans import ROOT
-
-
-def files_in(section):
-    return dict(re.findall(r"^`([^`\n]+)`\n\n```\w+\n(.*?)^```", section, re.MULTILINE | re.DOTALL))
+from tests.plans import ROOT, examples
 
 
 def test_each_rule_has_a_page_and_each_page_a_rule():
@@ -18,12 +12,12 @@ def test_each_rule_has_a_page_and_each_page_a_rule():
 
 @pytest.mark.parametrize("rule", [name for name, rule in RULES.items() if "check" in rule.commands])
 def test_the_examples(rule, cli, write):
-    _, fails, passes = re.split(r"^## (?:Fails|Passes)\n", cli("explain", rule).out, flags=re.MULTILINE)
-    write(files_in(fails))
+    fails, passes = examples(cli, rule)
+    write(fails)
     done = cli("check", "plans", "--strict", "--format", "json")
     assert done.code == 1
     assert (rule, RULES[rule].default) in {(one["rule"], one["severity"]) for one in done.json["findings"]}
-    write(files_in(passes))
+    write(passes)
     assert cli("check", "plans", "--strict", "--format", "json").json["findings"] == []
 
 

@@ -48,9 +48,8 @@ class Links:
         target, node = self._target(cue, declaration), self._themes.node[name]
         at = self._between(cue, target) if target else self._to_theme(number, node)
         story = declaration.reference
-        declared = Declared(
-            number, declaration.name, declaration.notes, story and story.earned_at, story and story.why
-        )
+        earned_at, why = (story.earned_at, story.why) if story else (None, None)
+        declared = Declared(number, declaration.name, declaration.notes, earned_at, why)
         self.every[at].declarations.append(declared)
         self.returns[name].append(Return(number, at, declared))
         if target and self._themes.named_cue(declaration):
