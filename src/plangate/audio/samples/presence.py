@@ -69,7 +69,7 @@ def _least_share(missing: NDArray[np.float64], prominent: NDArray[np.float64]) -
     ends = min(_OVERRUN, missing.shape[1] // 4) + 1
 
     def trimmed(counts: NDArray[np.float64]) -> NDArray[np.float64]:
-        totals = np.pad(counts.sum(axis=0) - counts, ((0, 0), (1, 0))).cumsum(axis=1)
+        totals: NDArray[np.float64] = np.pad(counts.sum(axis=0) - counts, ((0, 0), (1, 0))).cumsum(axis=1)
         return totals[:, -ends:, None] - totals[:, None, :ends]
 
     # The added cells keep a few strays from counting when hardly anything is prominent.
