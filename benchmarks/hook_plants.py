@@ -38,6 +38,7 @@ class Material:
 
     def __init__(self, data: Path, split: str, seed: int) -> None:
         self.split = split
+        self.songs = band.half(sorted((data / "arrangements").glob("*.mid")), split)[:8]
         self.rng = np.random.default_rng([seed, band.SPLITS.index(split)])
         self.melodies = band.half(band.game_melodies(data), split)
 
@@ -56,6 +57,18 @@ class Material:
             seconds = np.array(hook.durations) * 60 / tempo
             if seconds.min() >= 0.12 and seconds.max() <= 3 and seconds.sum() <= 14:
                 return Hook(hook, tempo)
+
+    def quotation(self, hook: Hook, notes: int) -> Hook:
+        """The hook's first `notes` notes, going on as another tune does: none of the next three is the hook's."""
+        while True:
+            other = self.hook(8).melody
+            rest = np.array(other.pitches[1:]) - other.pitches[0] + hook.melody.pitches[notes - 1]
+            if all(one != own for one, own in zip(rest[:3], hook.melody.pitches[notes:], strict=False)):
+                durations = (*hook.melody.durations[:notes], *np.clip(other.durations[1:], 0.5, 2).tolist())
+                onsets = tuple((np.cumsum(durations) - durations).tolist())
+                return hook._replace(
+                    melody=Melody((*hook.melody.pitches[:notes], *rest.tolist()), onsets, durations)
+                )
 
     def play(self, hooks: list[Hook]) -> list[Played]:
         """Each hook on one of twelve instruments, between C4 and F5."""
@@ -90,9 +103,9 @@ class Material:
         return _plant(backing, played, 8 * beat, decibels)
 
     def unrelated(self) -> Iterator[np.ndarray]:
-        """The Wesnoth tracks whole, then 80 s of each OpenMSX piece."""
+        """The Wesnoth tracks whole, then 80 s of each OpenMSX piece and of eight POP909 songs."""
         yield from self.hosts
-        yield from (band.fluidsynth(piece, 80) for piece in band.openmsx(self.split))
+        yield from (band.fluidsynth(piece, 80) for piece in band.openmsx(self.split) + self.songs)
 
 
 def _plant(host: np.ndarray, played: Played, start: float, decibels: float) -> Plant:

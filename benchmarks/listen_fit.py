@@ -23,12 +23,12 @@ from plangate.audio.steps import steps_of, transposition
 
 SIZES = (4, 5, 6, 6, 8, 8, 8, 10, 12, 16, 7)
 LEVELS = (0, -3, -3, -6, -9)
-PLANTS = 560
-PAIRS_A_TRACK = 77
+PLANTS = 510
+PAIRS_A_TRACK = 55
 # The share of unrelated pairs that stay under the strict and the lenient bar.
-HOOK_QUANTILES = (0.997, 0.85)
+HOOK_QUANTILES = {"free": (0.995, 0.85), "rhythm": (0.997, 0.85)}
 # How far the high and the medium bar of a replay stand above all but the best two accidents.
-REPLAY_MARGINS = (3.5, 1.0)
+REPLAY_MARGINS = (4.5, 2.0)
 
 
 class Examples(NamedTuple):
@@ -53,7 +53,7 @@ def hook_examples(material: Material, unrelated: list[Recording]) -> dict[str, E
     examples = {search: Examples([], []) for search in ("free", "rhythm")}
     sizes = itertools.cycle(SIZES)
     for index, played in enumerate(material.play([material.hook(next(sizes)) for _ in range(PLANTS)])):
-        if index % 9:
+        if index % 6:
             plant = material.in_real_music(played, LEVELS[index % len(LEVELS)], 20)
         else:
             plant = material.in_dense_arrangement(played)
@@ -76,11 +76,13 @@ def replay_examples(material: Material, unrelated: list[Recording]) -> Examples:
     for case in replay_plants.replayed(material, sources, 4 * len(sources)):
         around = slice(int((case.plant.start - 2) * RATE), int((case.plant.end + 2) * RATE))
         catalogue = replays.prepare([case.source.reference])
-        for ranked in replays.suspects(hear_samples([case.plant.sound[around]]), catalogue):
-            examples.planted.extend(one.signs for one in ranked if _moved_as_played(one))
+        recording = hear_samples([case.plant.sound[around]])
+        ranked = replays.suspects(recording, catalogue, range(recording.frames))
+        examples.planted.extend(one.signs for one in ranked if _moved_as_played(one))
     catalogue = replays.prepare([source.reference for source in sources])
     for recording in unrelated:
-        for ranked in replays.suspects(recording, catalogue):
+        for stretch in replays.stretches(recording):
+            ranked = replays.suspects(recording, catalogue, stretch)
             examples.unrelated.append([one.signs for one in itertools.islice(ranked, replays.MISSES)])
     return examples
 
@@ -110,7 +112,9 @@ def fitted(search: str, examples: Examples) -> dict:
     weights = regress(examples)
     best = sorted(max((np.dot(one, weights) for one in seen), default=-99) for seen in examples.unrelated)
     high, low = (
-        best[-3] + np.array(REPLAY_MARGINS) if search == "replay" else np.quantile(best, HOOK_QUANTILES)
+        best[-3] + np.array(REPLAY_MARGINS)
+        if search == "replay"
+        else np.quantile(best, HOOK_QUANTILES[search])
     )
     odds = np.array(examples.planted) @ weights
     print(
@@ -121,7 +125,9 @@ def fitted(search: str, examples: Examples) -> dict:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds game-melodies.jsonl.gz")
+    parser.add_argument(
+        "data", type=Path, help="the folder that holds game-melodies.jsonl.gz and arrangements/"
+    )
     material = Material(parser.parse_args().data, "tune", 0)
     unrelated = [hear_samples([sound]) for sound in material.unrelated()]
     examples = hook_examples(material, unrelated) | {"replay": replay_examples(material, unrelated)}

@@ -14,19 +14,16 @@ import soxr
 
 from benchmarks import band
 from plangate.audio.network import LOWEST, PITCHES
-from plangate.audio.partials import FRAMES_A_SECOND, RATE, partials
+from plangate.audio.partials import BINS_A_SEMITONE, FRAMES_A_SECOND, LOWEST_BIN, RATE, partials
 
 SECONDS = 8
 FRAMES = SECONDS * FRAMES_A_SECOND
-# General MIDI programs that carry tunes. Strings, brass, reeds and pipes come up twice as often.
-PROGRAMS = (0, 0, 1, 4, 6, 8, 9, 10, 11, 12, 13, 15, 16, 19, *range(21, 31), 45, 46, 80, 81, 82, 85, 104, 105)
-PROGRAMS += (
-    107,
-    109,
-    110,
-    111,
-    *2 * (40, 41, 42, 48, 49, 52, 53, *range(56, 58), *range(59, 62), *range(64, 76)),
-)
+# General MIDI programs that carry tunes. Bowed strings, voices, brass, reeds and pipes come up twice as often.
+STRUCK = (0, 0, 1, 4, 6, *range(8, 14), 15, *range(24, 31), 45, 46, 104, 105, 107)
+HELD = (16, 19, 21, 22, 23, 80, 81, 82, 85, 109, 110, 111)
+SUNG = (40, 41, 42, 48, 49, 52, 53, 56, 57, 59, 60, 61, *range(64, 76))
+PROGRAMS = STRUCK + HELD + 2 * SUNG
+MAJOR = (0, 2, 4, 5, 7, 9, 11)
 MOVES = (0, 0, 0, 1, 1, 1, 2, 2, 2, 2, 2, 2, 3, 3, 4, 4, 5, 5, 6, 7, 7, 8, 9, 12)
 
 
@@ -41,22 +38,63 @@ class Lesson(NamedTuple):
 
 
 def lessons(soundfonts: Sequence[Path], count: int, rng: np.random.Generator) -> Iterator[Lesson]:
-    lines = [line for font in soundfonts for _ in range(12) for line in _lines(font, rng)]
+    lines = [line for font in soundfonts for _ in range(10) for line in _lines(font, rng)]
+    lines += [Line(notes, _synthesised(notes, rng)) for notes in (_walk(rng) for _ in range(100))]
     real = [band.decode(path) for path in band.wesnoth("tune")]
-    played = [band.fluidsynth(piece, 45, rng.choice(soundfonts)) for piece in band.openmsx("tune")]
-    for font in 8 * list(soundfonts):
-        played.append(band.play(band.accompany(20, rng.uniform(0.35, 0.9), rng.integers(12), rng), font))
+    played = _played_backings(soundfonts, rng)
     for _ in range(count):
-        line = lines[rng.integers(len(lines))]
-        backings = real if rng.random() < 0.55 else played
+        backings = real if rng.random() < 0.45 else played
         backing = _excerpt(backings[rng.integers(len(backings))], rng)
         if backings is played:
             backing = _in_a_room(backing, rng)
-        shift = int(rng.integers(-2, 3))
+        line, shift = _in_harmony(lines, backing, rng)
         sound, speed = _performed(line.sound, shift, rng)
-        level = rng.uniform(-14, 3) if rng.random() < 0.93 else rng.uniform(3, 30)
+        level = rng.uniform(-13, 3) if rng.random() < 0.88 else rng.uniform(3, 60)
         mixed = band.mix(backing, _in_a_room(sound, rng), 0, level).astype(np.float32)
         yield Lesson(partials([mixed / mixed.std() / 10])[:, :, :FRAMES], _truth(line.notes, shift, speed))
+
+
+def _played_backings(soundfonts: Sequence[Path], rng: np.random.Generator) -> list[np.ndarray]:
+    played = [band.fluidsynth(piece, 45, rng.choice(soundfonts)) for piece in band.openmsx("tune")]
+    for font in 8 * [*soundfonts, None, None]:
+        parts = band.accompany(16, rng.uniform(0.35, 0.9), rng.integers(12), rng)
+        if font:
+            played.append(band.play(parts, font))
+        else:
+            voices = [parts[0], *(part for part in parts[1:4] if rng.random() < 0.6)]
+            played.append(sum(_synthesised(voice.notes, rng, 16) for voice in voices))
+    return played
+
+
+def _in_harmony(lines: Sequence[Line], backing: np.ndarray, rng: np.random.Generator) -> tuple[Line, int]:
+    """A real tune shares its notes with its accompaniment, which hides them. So, mostly, does the line chosen."""
+    peaks = partials([backing])[0, ::BINS_A_SEMITONE, :FRAMES].astype(np.float32)
+    classes = peaks.reshape(-1, 12, FRAMES).sum(axis=0)[(np.arange(PITCHES) + LOWEST - LOWEST_BIN) % 12]
+    choices = [
+        (lines[rng.integers(len(lines))], int(rng.integers(-2, 3))) for _ in range(rng.choice([1, 8, 30]))
+    ]
+    return max(choices, key=lambda one: classes[_truth(one[0].notes, one[1], 2 ** (one[1] / 12))[0]].mean())
+
+
+def _synthesised(
+    notes: Sequence[band.Note], rng: np.random.Generator, seconds: int = SECONDS + 3
+) -> np.ndarray:
+    """A plain oscillator, from a sine to a sawtooth."""
+    harmonics = np.arange(1, rng.choice([1, 2, 3, 5, 8, 12]) + 1)
+    strengths = harmonics ** -rng.uniform(0.5, 2) * np.where(harmonics % 2, 1, rng.choice([0, 1, 1, 1]))
+    attack, decay = np.exp(rng.uniform(np.log(0.003), np.log(0.08))), rng.choice([0, 0.5, 2, 4])
+    sound = np.zeros(seconds * RATE, np.float32)
+    for note in notes:
+        under = sound[int(note.start * RATE) :][: int(note.seconds * RATE)]
+        time = np.arange(len(under), dtype=np.float32) / RATE
+        hertz = (440 * 2 ** ((note.pitch - 69) / 12) * harmonics).astype(np.float32)
+        wave = strengths * (hertz < RATE / 2) @ np.sin(2 * np.pi * hertz[:, None] * time)
+        under += (
+            wave
+            * np.minimum(1, np.minimum(time / attack, (note.seconds - time) / 0.02))
+            * np.exp(-decay * time)
+        )
+    return sound
 
 
 def _lines(soundfont: Path, rng: np.random.Generator) -> list[Line]:
@@ -77,10 +115,13 @@ def _lines(soundfont: Path, rng: np.random.Generator) -> list[Line]:
 def _walk(rng: np.random.Generator) -> list[band.Note]:
     centre, unit = np.clip(rng.normal(69, 9), 48, 90), np.exp(rng.uniform(np.log(0.1), np.log(0.5)))
     hold = rng.choice([0.5, 0.8, 0.95, 1, 1, 1.05])
+    tonic, in_key = rng.integers(12), rng.random() < 0.8
     notes, now, pitch = [], rng.uniform(0, 0.5), round(centre)
     while now < SECONDS + 1:
-        gap = unit * rng.choice([1, 1, 1, 1, 2, 2, 2, 3, 4, 6])
+        gap = unit * rng.choice([1, 1, 1, 1, 1, 2, 2, 2, 3, 4, 6])
         move = rng.choice(MOVES) * (1 if rng.normal(centre, 6) > pitch else -1)
+        if in_key and (pitch + move - tonic) % 12 not in MAJOR:
+            move += rng.choice([-1, 1])
         pitch = int(np.clip(pitch + move, LOWEST + 2, LOWEST + PITCHES - 3))
         if notes and notes[-1].pitch == pitch:
             notes[-1] = notes[-1]._replace(seconds=min(notes[-1].seconds, now - notes[-1].start - 0.01))
@@ -109,10 +150,10 @@ def _excerpt(sound: np.ndarray, rng: np.random.Generator) -> np.ndarray:
 
 
 def _in_a_room(sound: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Through a random tone control, and two times in three in a hall."""
+    """Through a random tone control, and half the time in a hall."""
     time = np.arange(2 * RATE) / RATE
     response = rng.normal(size=len(time)) * 10 ** (-3 * time / rng.uniform(0.6, 2.8))
-    response *= rng.choice([0, 1, 1]) * 10 ** (rng.uniform(-12, 4) / 20) / np.linalg.norm(response)
+    response *= rng.integers(2) * 10 ** (rng.uniform(-12, 4) / 20) / np.linalg.norm(response)
     response[0] = 1
     response = scipy.signal.lfilter([1, rng.uniform(-0.6, 0.6)], [1, rng.uniform(-0.7, 0.2)], response)
     return scipy.signal.fftconvolve(sound, response)[: len(sound)]

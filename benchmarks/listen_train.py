@@ -4,7 +4,6 @@ python -m benchmarks.listen_train OUT.npz FluidR3_GM.sf2 MuseScore_General_Lite.
 """
 
 import argparse
-
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -85,7 +84,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("out", type=Path)
     parser.add_argument("soundfonts", type=Path, nargs="+")
-    parser.add_argument("--steps", type=int, default=8000)
+    parser.add_argument("--steps", type=int, default=7000)
     options = parser.parse_args()
     course = list(lessons(options.soundfonts, 2400, np.random.default_rng(0)))
     weights = train(course, options.steps, np.random.default_rng(1))

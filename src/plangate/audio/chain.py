@@ -1,8 +1,8 @@
 """Slide a line of notes over a recording, at every pitch and frame at once.
 
-A note's evidence is its pitch's prominence while it lasts, less some of the prominence just before and after,
-so a held chord is poor evidence for any tune. A line's score is the best sum of its notes' evidence over all
-the ways to time them, by dynamic programming from the last note back.
+A note's evidence is its attack and its pitch's prominence while it lasts, less some of the prominence just
+before and after, so a held chord is poor evidence for any tune. A line's score is the best sum of its notes'
+evidence over all the ways to time them, by dynamic programming from the last note back.
 """
 
 import bisect
@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.ndimage import maximum_filter1d
 
 from plangate.audio.network import PITCHES
 from plangate.audio.read import Floats
@@ -80,12 +81,14 @@ def evidence(recording: Recording) -> Scores:
         total = sums[:, margin + end :][:, :frames] - sums[:, margin + start :][:, :frames]
         return total.astype(np.float32) / np.float32(end - start)
 
-    before = mean(-3, -1)
+    struck = np.sqrt(recording.starting, dtype=np.float32)
+    struck *= FULL / np.maximum(maximum_filter1d(struck.max(axis=0), 9), 0.1)
+    entry = 0.25 * struck - 0.15 * mean(-3, -1)
     for index, length in enumerate(LENGTHS):
         # A plucked note dies away, so its start counts for more. Reverb needs time to clear after its end.
         clear = length + 2 + length // 4
-        level = 0.7 * mean(0, length) + 0.3 * mean(0, min(length, 8))
-        table[index, :, :frames] = level - 0.2 * before - 0.3 * mean(clear, clear + 4)
+        level = 0.525 * mean(0, length) + 0.225 * mean(0, min(length, 8))
+        table[index, :, :frames] = entry + level - 0.225 * mean(clear, clear + 4)
     return table
 
 
@@ -120,9 +123,9 @@ def trace(table: Scores, rows: Sequence[int], timing: Timing, start: int) -> Pat
         now = frames[-1]
         ahead = scores[shift, now:]
         gap = max(gaps, key=lambda gap: table[gap.length, row, now] + ahead[gap.least : gap.most + 1].max())
-        heard.append(table[gap.length, row, now])
+        heard.append(int(table[gap.length, row, now]) / FULL)
         frames.append(now + gap.least + int(ahead[gap.least : gap.most + 1].argmax()))
-    return Path(tuple(rows), tuple(start + frame for frame in frames), np.array(heard, np.float32) / FULL)
+    return Path(tuple(rows), tuple(start + frame for frame in frames), np.array(heard, np.float32))
 
 
 def _suffixes(table: Scores, rows: Sequence[int], timing: Timing, *, keep: bool) -> Iterator[Scores]:

@@ -70,7 +70,7 @@ def _phrases(line: Sequence[Note]) -> Iterator[tuple[float, Sequence[Note]]]:
         if len(notes) < _FEWEST_NOTES or len(set(pitches)) < 3 or chances.mean() < math.log(_CLEAR):
             continue
         own = collections.Counter(_figures(notes))
-        recurring = np.mean([everywhere[figure] > count for figure, count in own.items()] or [0])
+        recurring = np.mean([everywhere[figure] > count for figure, count in own.items()] or [False])
         clear = 1.5 * chances.mean() + 0.5 * chances.min()
         shapely = 1.2 * math.log(min(surprise(pitches), 20))
         early = -0.4 * math.log(10 + notes[0].start)

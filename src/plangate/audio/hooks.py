@@ -97,7 +97,7 @@ def find_hook(
         plausible = one.margin >= min(0, found[0].margin - _FAINTER_STATEMENT)
         if plausible and not any(_overlap(one.sighting, other.sighting) for other in kept):
             kept.append(one)
-    heard = (_heard(one, len(steps), tempo) for one in kept)
+    heard = (_heard(one, len(steps), tempo, recording.frames) for one in kept)
     return sorted((one for one in heard if len(one.notes) > licensed), key=lambda one: one.start)
 
 
@@ -156,7 +156,7 @@ def _overlap(one: Sighting, other: Sighting) -> bool:
     return one.path.frames[0] < other.path.frames[-2] and other.path.frames[0] < one.path.frames[-2]
 
 
-def _heard(weighed: _Weighed, hook_steps: int, tempo: float | None) -> Heard:
+def _heard(weighed: _Weighed, hook_steps: int, tempo: float | None, frames: int) -> Heard:
     margin, steps, sighting = weighed
     path, sounding = sighting.path, _sounding(sighting)
     pace = (path.frames[-2] - path.frames[0]) / FRAMES_A_SECOND
@@ -165,20 +165,30 @@ def _heard(weighed: _Weighed, hook_steps: int, tempo: float | None) -> Heard:
     shares = np.quantile(sighting.harmonics / sighting.harmonics.sum(axis=1, keepdims=True), 0.4, axis=0)
     return Heard(
         start=path.frames[0] / FRAMES_A_SECOND,
-        end=path.frames[-1] / FRAMES_A_SECOND,
+        end=min(path.frames[-1], frames) / FRAMES_A_SECOND,
         transposition=transposition(steps, path.rows),
         time_ratio=round(pace * tempo / 60 / written, 2) if tempo and written > 0 else None,
         lift=round(sighting.signs.score / sighting.background, 2),
         register=round(LOWEST + float(np.average(path.rows, weights=[len(s.notes) for s in steps])), 1),
         colour=tuple(round(float(share), 3) for share in shares / shares.sum()),
-        notes=tuple(
-            note for step, heard in zip(steps, sounding, strict=True) if heard for note in step.notes
-        ),
-        whole=sum(sounding) == hook_steps,
+        notes=tuple(_notes_heard(steps, sounding, sighting.struck)),
+        whole=len(steps) == hook_steps and all(sounding),
         strict=margin >= 0,
         pace=pace,
     )
 
 
 def _sounding(sighting: Sighting) -> list[bool]:
-    return [bool(heard) for heard in sighting.path.evidence >= 0.5 * np.median(sighting.path.evidence)]
+    """A path passes through every step, so those far fainter than the rest were not really there."""
+    evidence, attacks = sighting.path.evidence, sighting.attacks
+    return list((evidence >= 0.5 * np.median(evidence)) & (attacks >= 0.1 * np.median(attacks)))
+
+
+def _notes_heard(steps: Sequence[Step], sounding: Sequence[bool], struck: Sequence[int]) -> Iterator[int]:
+    """Between two steps that are heard, repeated notes are taken on trust. At an edge they must be struck."""
+    beside = [False, *sounding, False]
+    for index, step in enumerate(steps):
+        if sounding[index] and not beside[index + 2]:
+            yield from step.notes[: struck[index]]
+        elif sounding[index]:
+            yield from step.notes if beside[index] else step.notes[-struck[index] :]

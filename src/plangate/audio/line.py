@@ -69,10 +69,12 @@ def _struck_again(recording: Recording, row: int, start: int, end: int) -> list[
 
 def _likeliest(recording: Recording) -> list[int]:
     """Viterbi's method; the state after the last pitch is the rest."""
-    sounding = recording.sounding.astype(np.float32)
+    sounding = recording.sounding * (0.15 + recording.prominence)
     rest = np.maximum(_REST_LEVEL * uniform_filter1d(sounding.max(axis=0), 3 * FRAMES_A_SECOND), _FAINTEST)
     held = np.log(np.vstack([sounding + 0.001, rest]).T)
-    struck = np.log(np.vstack([(recording.starting + 0.001) / (sounding + 0.002), np.ones_like(rest)]).T)
+    struck = np.log(
+        np.vstack([(recording.starting + 0.001) / (recording.sounding + 0.002), np.ones_like(rest)]).T
+    )
     struck = np.clip(0.7 * struck, -2, 0)
     moves, states = _moves(), np.arange(PITCHES + 1)
     came_from = np.empty(held.shape, np.int8)

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
+from scipy.special import expit
 
 from plangate.audio.partials import BINS_A_SEMITONE, LOWEST_BIN
 from plangate.audio.read import Floats
@@ -42,7 +43,7 @@ _BINS = sorted(
 def judge(spectra: Floats) -> Floats:
     """The chances that a line is sounding (channel 0) and that one of its notes starts (channel 1)."""
     *_, (_, odds) = layers(spectra, _weights())
-    chances: Floats = 0.5 + 0.5 * np.tanh(odds / 2)
+    chances: Floats = expit(odds)
     return chances
 
 

@@ -20,16 +20,24 @@ from plangate.audio.signs import Signs, scale, weigh
 from plangate.audio.steps import Step, rows_of, steps_of, surprise, transposition
 from plangate.melody import Melody
 
+MISSES = 6
+"""How many of a stretch's likeliest catches may fail before the rest are dropped."""
+
 _FEWEST_STEPS = 8
 _MOST_STEPS = 64
 _STRETCH = 90 * FRAMES_A_SECOND
 _OVERLAP = 24 * FRAMES_A_SECOND
-MISSES = 6
+_SHORTEST_STRETCH = 2 * FRAMES_A_SECOND
 _TYPICAL_NOTE = 0.33
+# A line taken from a recording may be its accompaniment, which two tracks share more easily than a tune.
 _DOUBT = 2.0
-"""A line taken from a recording may be its accompaniment, which two tracks share more easily than a tune."""
+# However plainly it is heard, a scale or a short common figure is nobody's melody.
+_MEDIUM_SURPRISE = 14
+_HIGH_SURPRISE = 20
+# The steps in the catalogue times the frames in the track, for which the bars are set.
 _USUAL_JOB = 15_000 * 75 * FRAMES_A_SECOND
-"""The steps in the catalogue times the frames in the track, when the bars were set."""
+
+Confidence = Literal["high", "medium"]
 
 
 class Reference(NamedTuple):
@@ -50,7 +58,7 @@ class Replay(NamedTuple):
     reference_end: float | None
     transposition: int
     time_ratio: float | None
-    confidence: Literal["high", "medium"]
+    confidence: Confidence
 
 
 class Sought(NamedTuple):
@@ -81,16 +89,27 @@ def find_replays(recording: Recording, references: Sequence[Reference]) -> list[
     job = sum(len(sought.steps) for sought in catalogue) * recording.frames
     # A small job earns little discount: a common figure is no more someone's own in a small catalogue.
     allowance = math.log(max(job / _USUAL_JOB, 0.5))
-    bars, found = scale("replay"), []
-    for ranked in suspects(recording, catalogue):
-        misses = 0
-        for suspect in ranked:
-            odds = bars.odds(suspect.signs) - allowance - _DOUBT * suspect.sought.reference.recorded
-            if odds >= bars.low_bar:
-                found.append(_replay(suspect, odds))
-            elif (misses := misses + 1) == MISSES:
-                break
+    found = []
+    pending = [(catalogue, stretch) for stretch in stretches(recording)]
+    while pending:
+        sought, stretch = pending.pop()
+        for suspect, confidence in _confirmed(suspects(recording, sought, stretch), allowance):
+            found.append(_replay(suspect, confidence))
+            # The same melody may be played again, before or after.
+            rest = (range(stretch.start, suspect.path.frames[0]), range(suspect.end, stretch.stop))
+            pending += [([suspect.sought], part) for part in rest if len(part) < len(stretch)]
     return _joined(found)
+
+
+def _confirmed(ranked: Iterator[Suspect], allowance: float) -> Iterator[tuple[Suspect, Confidence]]:
+    bars, misses = scale("replay"), 0
+    for suspect in ranked:
+        doubt = allowance + _DOUBT * suspect.sought.reference.recorded
+        odds, rarity = bars.odds(suspect.signs) - doubt, surprise(suspect.path.rows) - doubt
+        if odds >= bars.low_bar and rarity >= _MEDIUM_SURPRISE:
+            yield suspect, "high" if odds >= bars.high_bar and rarity >= _HIGH_SURPRISE else "medium"
+        elif (misses := misses + 1) == MISSES:
+            return
 
 
 def prepare(references: Sequence[Reference]) -> list[Sought]:
@@ -105,16 +124,22 @@ def prepare(references: Sequence[Reference]) -> list[Sought]:
     return catalogue
 
 
-def suspects(recording: Recording, catalogue: Sequence[Sought]) -> Iterator[Iterator[Suspect]]:
-    """For each stretch of the recording, each reference's best passage, from the likeliest down."""
-    if not catalogue or recording.frames < FRAMES_A_SECOND:
+def stretches(recording: Recording) -> list[range]:
+    starts = range(0, max(recording.frames - _OVERLAP, 1), _STRETCH - _OVERLAP)
+    return [range(start, min(start + _STRETCH, recording.frames)) for start in starts]
+
+
+def suspects(recording: Recording, catalogue: Sequence[Sought], stretch: range) -> Iterator[Suspect]:
+    """Each reference's best passage within those frames, from the likeliest down."""
+    if not catalogue or len(stretch) < _SHORTEST_STRETCH:
         return
-    table = chain.evidence(recording)
-    for first in range(0, max(recording.frames - _OVERLAP, 1), _STRETCH - _OVERLAP):
-        net = trawl.Net(table[:, :, first : min(first + _STRETCH, recording.frames)])
-        catches = [(sought, catch) for sought in catalogue if (catch := net.best(sought.blocks))]
-        catches.sort(key=lambda pair: -_promise(*pair))
-        yield _followed(recording, catches, first)
+    net = trawl.Net(chain.evidence(recording)[:, :, stretch.start : stretch.stop])
+    catches = [(sought, catch) for sought in catalogue if (catch := net.best(sought.blocks))]
+    for sought, catch in sorted(catches, key=lambda pair: -_promise(*pair)):
+        if len(catch.steps) >= _FEWEST_STEPS and (
+            suspect := _followed(recording, sought, catch, stretch.start)
+        ):
+            yield suspect
 
 
 def _promise(sought: Sought, catch: trawl.Catch) -> float:
@@ -123,26 +148,20 @@ def _promise(sought: Sought, catch: trawl.Catch) -> float:
     return catch.score * min(surprise(pitches) / len(pitches), 1.5)
 
 
-def _followed(
-    recording: Recording, catches: Sequence[tuple[Sought, trawl.Catch]], first: int
-) -> Iterator[Suspect]:
-    table = chain.evidence(recording)
-    for sought, catch in catches:
-        passage = sought.steps[catch.steps.start : catch.steps.stop]
-        if len(passage) < _FEWEST_STEPS:
-            continue
-        steps, beat = passage[:_MOST_STEPS], _beat(sought, catch)
-        rows = [row if row < PITCHES else row % 12 + 36 for row in rows_of(steps)]
-        timing = in_rhythm(steps, beat, 0.1)
-        around = max(first + catch.frames[0] - 6, 0)
-        start = around + int(chain.slide(table, rows, timing, around, around + 13).argmax())
-        path = chain.trace(table, rows, timing, start)
-        if path.frames[-1] <= recording.frames + chain.LENGTHS[-1] and path.frames[-2] < recording.frames:
-            remaining = (passage[-1].onset or 0.0) - (sought.steps[catch.firsts[-1]].onset or 0.0)
-            end = max(path.frames[-1], first + catch.frames[-1] + round(remaining * beat))
-            sighting = weigh(recording, steps, path, in_rhythm=True)
-            signs = sighting.signs._replace(trawled=math.log(catch.score))
-            yield Suspect(sought, passage, min(end, recording.frames), path, signs)
+def _followed(recording: Recording, sought: Sought, catch: trawl.Catch, first: int) -> Suspect | None:
+    passage = sought.steps[catch.steps.start : catch.steps.stop]
+    steps, beat = passage[:_MOST_STEPS], _beat(sought, catch)
+    rows = [row if row < PITCHES else row % 12 + 36 for row in rows_of(steps)]
+    table, timing = chain.evidence(recording), in_rhythm(steps, beat, 0.1)
+    around = max(first + catch.frames[0] - 6, 0)
+    scores = chain.slide(table, rows, timing, around, around + 13)
+    if scores.max(initial=0) <= 0:
+        return None
+    path = chain.trace(table, rows, timing, around + int(scores.argmax()))
+    remaining = (passage[-1].onset or 0.0) - (sought.steps[catch.firsts[-1]].onset or 0.0)
+    end = max(path.frames[-1], first + catch.frames[-1] + round(remaining * beat))
+    signs = weigh(recording, steps, path, in_rhythm=True).signs._replace(trawled=math.log(catch.score))
+    return Suspect(sought, passage, min(end, recording.frames), path, signs)
 
 
 def _beat(sought: Sought, catch: trawl.Catch) -> float:
@@ -153,24 +172,14 @@ def _beat(sought: Sought, catch: trawl.Catch) -> float:
     return min(max(fine, rough / 1.08), rough * 1.08)
 
 
-def _replay(suspect: Suspect, odds: float) -> Replay:
+def _replay(suspect: Suspect, confidence: Confidence) -> Replay:
     reference, beat = suspect.sought.reference, suspect.sought.beat
     path, steps = suspect.path, suspect.steps
     notes = range(steps[0].notes.start, steps[-1].notes.stop)
     onsets, durations = reference.melody.onsets, reference.melody.durations
     start, end = path.frames[0] / FRAMES_A_SECOND, suspect.end / FRAMES_A_SECOND
     shift = transposition(steps, path.rows)
-    replay = Replay(
-        start,
-        end,
-        reference.name,
-        notes,
-        None,
-        None,
-        shift,
-        None,
-        "high" if odds >= scale("replay").high_bar else "medium",
-    )
+    replay = Replay(start, end, reference.name, notes, None, None, shift, None, confidence)
     if not (reference.tempo and onsets):
         return replay
     written = (onsets[steps[len(path.rows) - 1].notes.start] - onsets[notes[0]]) * beat
@@ -185,7 +194,7 @@ def _joined(found: list[Replay]) -> list[Replay]:
     """Stretches overlap, so a passage may be found twice, or a long one in pieces."""
     joined: list[Replay] = []
     for replay in sorted(found, key=lambda one: (one.reference, one.start, one.end)):
-        if not joined or joined[-1].reference != replay.reference or joined[-1].end < replay.start:
+        if not joined or joined[-1].reference != replay.reference or not _continues(joined[-1], replay):
             joined.append(replay)
             continue
         last = joined[-1]
@@ -197,3 +206,8 @@ def _joined(found: list[Replay]) -> list[Replay]:
             confidence=min(last.confidence, replay.confidence),
         )
     return sorted(joined, key=lambda one: one[:3])
+
+
+def _continues(earlier: Replay, later: Replay) -> bool:
+    """A last note's end is a guess, so a replay in another key must overlap by more than that to be the same."""
+    return later.start <= earlier.end + (1 if later.transposition == earlier.transposition else -2)

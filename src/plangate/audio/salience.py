@@ -27,19 +27,19 @@ from plangate.audio.partials import (
 from plangate.audio.read import Condition, Floats, inspect, stream
 from plangate.audio.spectrum import cached
 
-_HARMONICS = np.array([0, 12, 19, 24, 28, 31])
+_HARMONICS = np.array([0, 12, 19, 24, 28, 31, 34, 36])
+_BETWEEN_HARMONICS = (-12, 7, 16)
 _FRAMES_AT_ONCE = 500
-_FAINTEST = 0.07
 
 
 @dataclass(frozen=True, eq=False)
 class Recording:
     features: NDArray[np.float16]
-    """By frame: `sounding`, `starting`, then the strength of the spectrum's peaks at each semitone."""
+    """The rows of `sounding`, of `starting`, and of the spectrum's peaks at each semitone, by frame."""
 
     @property
     def frames(self) -> int:
-        return self.features.shape[1]
+        return len(self.features[0])
 
     @property
     def sounding(self) -> NDArray[np.float16]:
@@ -53,18 +53,17 @@ class Recording:
 
     @functools.cached_property
     def prominence(self) -> Floats:
-        """`sounding`, less what a pitch holds for seconds on end, and scaled to each frame's strongest pitch."""
-        level = np.sqrt(self.sounding, dtype=np.float32)
-        level = np.maximum(level - level.mean(axis=0) / 2, 0)
-        level = np.maximum(level - 0.8 * uniform_filter1d(level, 2 * FRAMES_A_SECOND + 1, axis=1), 0)
-        top = level.max(axis=0)
-        top = 0.85 * top + 0.15 * uniform_filter1d(top, FRAMES_A_SECOND)
-        scaled: Floats = level / np.maximum(top, _FAINTEST)
-        return scaled
+        """How far each pitch stands out of its frame, from 0 to about 1.
+
+        Half is the network's judgement. Half is a plain sum of harmonics, which no unfamiliar sound misleads.
+        """
+        judged = _standing_out(np.sqrt(self.sounding, dtype=np.float32), faintest=0.07)
+        summed = _comb() @ np.power(self.features[2 * PITCHES :], 0.7, dtype=np.float32)
+        return (judged + _standing_out(summed, faintest=0.5)) / np.float32(2)
 
     def harmonics(self, row: int, start: int, end: int) -> Floats:
         """The strength of a note's first harmonics between two frames."""
-        bands = LOWEST - LOWEST_BIN + row + _HARMONICS
+        bands = LOWEST - LOWEST_BIN + row + _HARMONICS[:6]
         found = self.features[2 * PITCHES + np.minimum(bands, SEMITONES - 1), start:end]
         strengths: Floats = found.mean(axis=1, dtype=np.float32) * (bands < SEMITONES)
         return strengths
@@ -80,10 +79,7 @@ def hear(path: Path) -> tuple[Recording, Condition]:
 
 def hear_samples(blocks: Iterable[Floats]) -> Recording:
     """Analyse mono samples at RATE."""
-    return from_partials(partials(blocks))
-
-
-def from_partials(found):
+    found = partials(blocks)
     semitones, frames = tuning(found), found.shape[2]
     features = np.zeros((2 * PITCHES + SEMITONES, frames), np.float16)
     for start in range(0, frames, _FRAMES_AT_ONCE):
@@ -95,3 +91,22 @@ def from_partials(found):
             :, start - first : end - first
         ]
     return Recording(features)
+
+
+def _comb() -> Floats:
+    """From semitones to pitches. Peaks between a pitch's harmonics mean that the note is an octave lower."""
+    comb = np.zeros((PITCHES, SEMITONES), np.float32)
+    for weight, places in ((1.0, _HARMONICS.tolist()), (-0.5, _BETWEEN_HARMONICS)):
+        for number, place in enumerate(places):
+            comb += weight * 0.8**number * np.eye(PITCHES, SEMITONES, LOWEST - LOWEST_BIN + place)
+    return comb
+
+
+def _standing_out(level: Floats, faintest: float) -> Floats:
+    """Less what a pitch holds for seconds on end, as a pad is no melody, and scaled to the frame's strongest."""
+    level = np.maximum(level - level.mean(axis=0) / 2, 0)
+    level = np.maximum(level - 0.8 * uniform_filter1d(level, 2 * FRAMES_A_SECOND + 1, axis=1), 0)
+    top = level.max(axis=0)
+    top = 0.85 * top + 0.15 * uniform_filter1d(top, FRAMES_A_SECOND)
+    scaled: Floats = level / np.maximum(top, faintest)
+    return scaled

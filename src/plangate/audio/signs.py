@@ -25,6 +25,7 @@ SCALES = pathlib.Path(__file__).with_name("scales.json")
 _EARLY = 3
 _ATTACK = 8
 _NO_CHANCE = 0.002
+_STRUCK = 0.15
 
 
 class Signs(NamedTuple):
@@ -62,6 +63,8 @@ class Sighting(NamedTuple):
     signs: Signs
     attacks: Floats
     """For each step, the chance that a note starts there."""
+    struck: list[int]
+    """For each step, how many of its notes are heard to start."""
     harmonics: Floats
     """By step and harmonic."""
     background: float = 1.0
@@ -94,6 +97,7 @@ def weigh(recording: Recording, steps: Sequence[Step], path: Path, *, in_rhythm:
     faintest = min(float(recording.sounding[row, start:end].mean()) for row, start, end in opening)
     attacks, repeats, strays = _starts(recording, steps, path)
     logs = np.log(attacks + _NO_CHANCE)
+    struck = [1 + int(np.sum(again > _STRUCK * np.median(attacks))) for again in repeats]
     apart = np.abs(np.log(lengths[:, None] / lengths)) + np.eye(len(lengths))
     signs = Signs(
         score=score,
@@ -103,7 +107,8 @@ def weigh(recording: Recording, steps: Sequence[Step], path: Path, *, in_rhythm:
         surprise=math.log(surprise(path.rows)),
         motion=(_motion(recording, path) - 0.5) * len(steps) ** 0.5,
         attack=float(logs.mean()),
-        repeats=float(np.sum(np.log(repeats + _NO_CHANCE) - np.median(logs) + 1.5)) / len(steps),
+        repeats=float(np.sum(np.log(np.concatenate(repeats) + _NO_CHANCE) - np.median(logs) + 1.5))
+        / len(steps),
         faintest=math.log(faintest + _NO_CHANCE),
         strays=math.log((strays**2).sum() / ((attacks + _NO_CHANCE) ** 2).sum() + 0.03),
         clutter=math.log(strays.sum() / (attacks + _NO_CHANCE).sum() + 0.03),
@@ -111,10 +116,10 @@ def weigh(recording: Recording, steps: Sequence[Step], path: Path, *, in_rhythm:
         irregularity=float(np.minimum(apart.min(axis=1), 0.5).mean()),
         misfit=_misfit(written_lengths(steps), lengths) if in_rhythm else 0.0,
     )
-    return Sighting(path, signs, attacks, harmonics)
+    return Sighting(path, signs, attacks, struck, harmonics)
 
 
-def _starts(recording: Recording, steps: Sequence[Step], path: Path) -> tuple[Floats, Floats, Floats]:
+def _starts(recording: Recording, steps: Sequence[Step], path: Path) -> tuple[Floats, list[Floats], Floats]:
     """The chances of a start: at each step, at each repeated note, and off the line."""
     first = max(path.frames[0] - _EARLY, 0)
     starting = recording.starting[:, first : path.frames[-1] + _EARLY].astype(np.float32)
@@ -125,10 +130,10 @@ def _starts(recording: Recording, steps: Sequence[Step], path: Path) -> tuple[Fl
         early = max(start - first - _EARLY, 0)
         attacks.append(starting[row, early : start - first + _EARLY].max())
         strongest = sorted(peaks[row, early : end - first - 1].tolist(), reverse=True)
-        repeats += (strongest + [0.0] * len(step.notes))[1 : len(step.notes)]
+        repeats.append(np.array(strongest + [0] * len(step.notes), np.float32)[1 : len(step.notes)])
         strays[row, early : end - first] = 0
     near = strays[max(min(path.rows) - 4, 0) : max(path.rows) + 5, _EARLY : path.frames[-2] - first + 2]
-    return np.array(attacks, np.float32), np.array(repeats, np.float32), near
+    return np.array(attacks, np.float32), repeats, near
 
 
 def _motion(recording: Recording, path: Path) -> float:

@@ -16,7 +16,7 @@ from plangate.melody import Melody
 # A rough surprise, in nats, of each interval up to the octave: steps are common and tritones are rare.
 _SURPRISE = (0.0, 2.2, 1.7, 2.5, 2.9, 2.7, 4.5, 3.4, 4.3, 4.2, 4.7, 5.5, 4.0)
 _KNOWN_PITCH = 2.0
-_ALONG_A_SCALE = 0.8
+_ALONG_A_SCALE = 0.5
 _KNOWN_MOVE = 0.4
 
 
@@ -44,7 +44,7 @@ def rows_of(steps: Sequence[Step]) -> list[int]:
 
 def written_lengths(steps: Sequence[Step]) -> NDArray[np.float64]:
     """The beats from each step to the next."""
-    return np.maximum(np.diff([step.onset or 0.0 for step in steps]), 1 / 16)
+    return np.diff([step.onset or 0.0 for step in steps]).clip(min=1 / 16).astype(np.float64)
 
 
 def transposition(steps: Sequence[Step], heard_rows: Sequence[int]) -> int:
