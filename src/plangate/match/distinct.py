@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
+from operator import itemgetter, sub
 
 from plangate.match.constants import FEWEST_ALIGNED_NOTES
 from plangate.match.types import Lines, Passage
@@ -17,12 +17,12 @@ _FIGURE = 4
 
 def spelled(pitches: Sequence[int]) -> bytes:
     """The intervals, in a form that can be searched."""
-    return bytes([(after - before) % 256 for before, after in pairwise(pitches)])
+    return bytes([step % 256 for step in map(sub, pitches[1:], pitches)])
 
 
 def distinct(a: Lines, b: Lines, found: list[Passage]) -> list[Passage]:
     """The passages that are material of their own, longest first."""
-    passages = [_folded(a, passage) for passage in _joined(found)]
+    passages = [_folded(a, passage) for passage in (_joined(found) if len(found) > 1 else found)]
     if len(passages) == 1:
         return passages
     kept: list[Passage] = []
@@ -152,7 +152,7 @@ def _folded(a: Lines, passage: Passage) -> Passage:
     if passage.found_by != "alignment" or len(passage.notes_a) < 2 * _FIGURE:
         return passage
     pitches = a[passage.line_a].pitches
-    tune = spelled([pitches[note] for note in passage.notes_a])
+    tune = spelled(itemgetter(*passage.notes_a)(pitches))
     again = tune.find(tune[: _FIGURE - 1], _FIGURE)
     while again > 0:
         theme = next(size for size in range(again - 1, 0, -1) if tune.startswith(tune[:size], again))

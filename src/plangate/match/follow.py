@@ -29,13 +29,13 @@ class Followed(NamedTuple):
     """By path: the shelf's line, and the note of it that the excerpt starts with."""
 
 
-def follow(shelf: Shelf, lines: Sequence[Line]) -> Followed:
-    """No line's paths depend on the other lines."""
+def follow(shelf: Shelf, lines: Sequence[Line], efforts: Sequence[float] = ()) -> Followed:
+    """No line's paths depend on the other lines. `efforts` are the shares of a full search that they get."""
     own, every = Notes(lines), list(lines)
     columns = [np.zeros((6, 0), dtype=np.intp)]
     sieve, at = Sieve(shelf, own), seed_places(own)
     for asked, some in enumerate(np.split(at, at.searchsorted(own.start[1:]))):
-        leads = sieve.leads(asked, some)
+        leads = sieve.leads(asked, some, efforts[asked] if efforts else 1)
         excerpts, excerpt = _excerpts(shelf, leads)
         first = np.array([start for _, start, _ in excerpts], dtype=np.intp)[excerpt]
         rows = (

@@ -9,17 +9,14 @@ Runs come from an index of interval n-grams, so only cells that share one are ev
 """
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import pairwise
+from operator import sub
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from plangate.match.arrays import Flags, Floats, Ints
 from plangate.match.constants import FEWEST_SHARED_NOTES, RUN_RULE_NOTES
 from plangate.match.types import Line
-
-Ints = NDArray[np.int64]
-Floats = NDArray[np.float64]
 
 _END = -1
 _WIDTH = RUN_RULE_NOTES + 1
@@ -34,7 +31,7 @@ class Runs(NamedTuple):
     start_a: Ints
     start_b: Ints
     length: Ints
-    counts: NDArray[np.bool_]
+    counts: Flags
 
 
 class Run(NamedTuple):
@@ -61,7 +58,7 @@ class Evidence(NamedTuple):
 
 
 def intervals(pitches: Sequence[int]) -> tuple[int, ...]:
-    return tuple(after - before for before, after in pairwise(pitches))
+    return tuple(map(sub, pitches[1:], pitches))
 
 
 class Cells:

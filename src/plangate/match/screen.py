@@ -5,6 +5,7 @@ million notes almost any figure turns up, so what counts is how surprising the p
 rises with the catalogue, with the cue, and with how much the rest of the cue sounds like the catalogue.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -55,7 +56,9 @@ def screen(shelf: Shelf, roles: Ints, cues: Sequence[Lines]) -> Iterator[list[Hi
         hits: list[list[Hit]] = [[] for _ in cues[rows]]
         if asked and len(roles):
             cue, role, lines = zip(*asked, strict=True)
-            followed = follow(shelf, lines)
+            # A cue's parts share the effort of one line, so that an orchestra takes little longer than a tune.
+            parts = Counter(cue[at] for at, number in enumerate(role) if number > MELODY)
+            followed = follow(shelf, lines, [1 / parts[c] if r > MELODY else 1 for c, r, _ in asked])
             for at, line, passage in (
                 *_aligned(shelf, followed, np.array(cue), np.array(role), roles),
                 *openings(shelf, followed.notes, np.array(role), roles, RARITY),

@@ -23,8 +23,10 @@ SEED_STEPS = 3
 # The bits that a word must reach when none, one or both of the two lines are long.
 _IN_RHYTHM = (4, 7, 11)
 _NO_RHYTHM = (4, 6, 10)
-_ANY_RHYTHM = (11, 14, 17)
-_TURNED = (11, 15, 18)
+_ANY_RHYTHM = (9, 12, 15)
+_TURNED = (9, 13, 16)
+# A word is left out where its own line makes it this many bits less of a surprise: a trill, or a figure's return.
+_SPARED = 8
 _MOST_IN_A_LINE = 24
 _BATCH = 1 << 13
 _SYMBOLS = 256
@@ -96,10 +98,11 @@ def _searches(notes: Notes, meetings: list[Meeting], *, turned: bool) -> Iterato
 def _words(notes: Notes, spelling: _Spelling) -> Ints:
     """A hash of the word that starts at each place, or 0."""
     degree, symbol = notes.codes.degree.astype(np.int16), notes.codes.scale_steps.astype(np.int32)
+    own = notes.pitch_bits + notes.rhythm_bits * spelling.rhythm
     if spelling.form != PRIME:
         degree, symbol = (DEGREES - degree) % DEGREES, -symbol
     if spelling.form == RETROGRADE:
-        degree, symbol = earlier(degree[::-1]), earlier(symbol[::-1])
+        degree, symbol, own = (earlier(steps[::-1]) for steps in (degree, symbol, own))
     symbol, first = symbol + _SYMBOLS // 2, _DEGREE_BITS.take(degree)
     second = later = _DEGREE_BITS.take(earlier(degree) * DEGREES + degree)
     full = symbol
@@ -111,7 +114,7 @@ def _words(notes: Notes, spelling: _Spelling) -> Ints:
             later + _RATIO_BITS.take(earlier(ratio) * RATIOS + ratio),
         )
     words = np.zeros(len(degree), dtype=np.int32)
-    word, bits = symbol[1 : 1 - GAP].copy(), first[1 : 1 - GAP].copy()
+    word, bits, own_bits = (steps[1 : 1 - GAP].copy() for steps in (symbol, first, own))
     growing = degree[1 : 1 - GAP] > 0
     for step in range(2, GAP + 1):
         ahead = slice(step, step - GAP or None)
@@ -119,9 +122,10 @@ def _words(notes: Notes, spelling: _Spelling) -> Ints:
         word *= 40_503
         word += full[ahead]
         bits += (second if step == 2 else later)[ahead]
+        own_bits += own[ahead]
         if step >= SEED_STEPS:
             done = growing & (bits >= spelling.bits * BIT) if step < GAP else growing
-            words[:-GAP] += word * done
+            words[:-GAP] += word * (done & (own_bits >= (spelling.bits - _SPARED) * BIT))
             growing = growing & ~done
     return (words[::-1] if spelling.form == RETROGRADE else words) * notes.fresh
 

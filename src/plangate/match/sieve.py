@@ -28,7 +28,7 @@ _NOTE, _NEARLY, _NO_NOTE = np.int16(4), np.int16(40), np.int16(24)
 _MOST_BITS = 8 * BIT
 _ON_TIME = np.float32(0.04)
 # A line shares out this many seeds among its places, but each has from so few to so many on either side.
-_SEEDS, _FEWEST, _MOST = 24_000, 64, 512
+_SEEDS, _FEWEST, _MOST = 24_000, 48, 512
 _SEEDS_AT_ONCE = 1 << 13
 # The least worth, for each bit of the chances that the line and the catalogue have: with rhythm, and without.
 _LEAST, _LEAST_UNTIMED = 0.9, 0.6
@@ -61,21 +61,21 @@ class Sieve:
         self._bits = [np.pad(b.clip(0, _MOST_BITS), MARGIN) for b in (notes.pitch_bits, notes.rhythm_bits)]
         self._earns = [(bits * k // BIT).astype(np.int8) for bits, k in zip(self._bits, (2, 3), strict=True)]
 
-    def leads(self, line: int, at: Ints) -> Leads:
-        """The leads from these places of one line, in the order of the shelf."""
-        leads = self._seeded(line, at)
+    def leads(self, line: int, at: Ints, effort: float) -> Leads:
+        """The leads from these places of one line, in the order of the shelf. Full effort is 1."""
+        leads = self._seeded(line, at, int(np.clip(effort * _SEEDS / max(len(at), 1), _FEWEST, _MOST)))
         timed = ~np.isnan(self._shelf.onset[self._shelf.start[leads.line]]) & self._notes.timed[line]
         chosen = leads.worth >= PLAIN
         for rows, share in ((np.flatnonzero(~timed), _UNTIMED), (np.flatnonzero(timed), _COARSE_ALONE)):
-            chosen[self._best(leads, rows, leads.worth[rows], share)] = True
-        rows = self._best(leads, np.flatnonzero(timed), leads.worth[timed], _COARSE)
-        chosen[self._best(leads, rows, leads.worth[rows] + self._fine(line, leads.pick(rows)), _FINE)] = True
+            chosen[self._best(leads, rows, leads.worth[rows], share, effort)] = True
+        rows = self._best(leads, np.flatnonzero(timed), leads.worth[timed], _COARSE, effort)
+        finer = leads.worth[rows] + self._fine(line, leads.pick(rows))
+        chosen[self._best(leads, rows, finer, _FINE, effort)] = True
         leads = leads.pick(chosen)
         return leads.pick(np.lexsort((leads.note, leads.line)))
 
-    def _seeded(self, line: int, at: Ints) -> Leads:
+    def _seeded(self, line: int, at: Ints, reach: int) -> Leads:
         """The seeds that the coarse sieve passes: the best of each passage, and a few for each two lines."""
-        reach = min(max(_SEEDS // max(len(at), 1), _FEWEST), _MOST)
         chances = math.log2(1 + len(at) * self._shelf.places)
         pieces = np.array_split(at, len(at) * min(reach, self._shelf.places) // _SEEDS_AT_ONCE + 1)
         found = (self._coarse(line, some, reach, chances) for some in pieces)
@@ -87,10 +87,10 @@ class Sieve:
         leads = leads.pick(np.lexsort((-leads.worth, leads.line)))
         return leads.pick(places(opens(leads.line)) < _MOST_FOR_TWO_LINES)
 
-    def _best(self, leads: Leads, rows: Ints, worth: Ints, share: tuple[int, int]) -> Ints:
+    def _best(self, leads: Leads, rows: Ints, worth: Ints, share: tuple[int, int], effort: float) -> Ints:
         rows = rows[np.argsort(-worth, kind="stable")]
         near = self._notes.depth[leads.place[rows]] // _NEARBY
-        order, chosen = np.argsort(near, kind="stable"), np.arange(len(rows)) < share[0]
+        order, chosen = np.argsort(near, kind="stable"), np.arange(len(rows)) < share[0] * effort
         chosen[order] |= places(opens(near[order])) < share[1]
         return rows[chosen]
 

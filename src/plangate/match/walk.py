@@ -8,6 +8,7 @@ These prices only steer. What a path is worth is settled afterwards, in `weigh`.
 """
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -95,18 +96,32 @@ class _Stride(NamedTuple):
 
 
 def glance(notes: Notes, seeds: Seeds) -> Floats:
-    """Roughly what each seed is worth, in bits, from a short walk."""
-    earned = np.zeros(2 * len(seeds.a), dtype=np.int16)
-    for _, stride in zip(range(_GLANCE_MOVES), _strides(notes, seeds, _GLANCE_DROP), strict=False):
+    """Roughly what each seed is worth, in bits: its first steps as they stand, and a short walk either way."""
+    speed, way = _speed(notes, seeds), np.where(seeds.form == RETROGRADE, -1, 1)
+    in_a, in_b = seeds.a + _AHEAD[: SEED_STEPS + 1], seeds.b + _AHEAD[: SEED_STEPS + 1] * way
+    step_a, step_b = in_a[1:], in_b[1:] + (way < 0)
+    leap_a, leap_b = (np.abs(np.diff(notes.pitch.take(at), axis=0)) for at in (in_a, in_b))
+    time_a, time_b = (np.diff(notes.onset.take(at), axis=0) for at in (in_a, in_b))
+    in_time, out_of_time = timing(time_a, time_b * speed)
+    gain = notes.pitch_bits.take(step_a) + notes.pitch_bits.take(step_b)
+    gain += in_time * (notes.rhythm_bits.take(step_a) + notes.rhythm_bits.take(step_b))
+    gain = (
+        (gain >> 1) + _STEP + in_time * _IN_TIME - out_of_time * _OUT_OF_TIME - (leap_a != leap_b) * _SEMITONE
+    )
+    earned = np.zeros(2 * len(speed), dtype=np.int16)
+    strides = _strides(
+        notes, np.append(in_a[-1], seeds.a), np.append(in_b[-1], seeds.b), speed, seeds.form, _GLANCE_DROP
+    )
+    for stride in islice(strides, _GLANCE_MOVES):
         earned[stride.walker] += np.maximum(stride.rise, 0)
-    worth: Floats = earned.reshape(2, -1).sum(axis=0) / BIT
+    worth: Floats = (gain.sum(axis=0) + earned.reshape(2, -1).sum(axis=0)) / BIT
     return worth
 
 
 def walk(notes: Notes, seeds: Seeds) -> Paths:
     """The path through each seed, for as far as it goes. Its ends are loose: they still need trimming."""
-    size = len(seeds.a)
-    strides = list(_strides(notes, seeds, _DROP))
+    size, speed = len(seeds.a), _speed(notes, seeds)
+    strides = list(_strides(notes, np.tile(seeds.a, 2), np.tile(seeds.b, 2), speed, seeds.form, _DROP))
     walker, in_a, in_b, _ = map(np.concatenate, zip(*strides, strict=True))
     moves = np.repeat(np.arange(1, len(strides) + 1), [len(stride.walker) for stride in strides])
     forward, backward = np.bincount(walker, minlength=2 * size).reshape(2, -1)
@@ -116,7 +131,7 @@ def walk(notes: Notes, seeds: Seeds) -> Paths:
     a[centre], b[centre] = seeds.a, seeds.b
     slot = np.tile(centre, 2)[walker] + np.where(walker < size, moves, -moves)
     a[slot], b[slot] = in_a, in_b
-    return Paths(a, b, count, _speed(notes, seeds), seeds.form)
+    return Paths(a, b, count, speed, seeds.form)
 
 
 def timing(time_a: Floats, time_b: Floats) -> tuple[Flags, Flags]:
@@ -136,13 +151,13 @@ def _speed(notes: Notes, seeds: Seeds) -> Floats:
     return speed
 
 
-def _strides(notes: Notes, seeds: Seeds, drop: int) -> Iterator[_Stride]:
-    size = len(seeds.a)
-    walker, a, b, form = np.arange(2 * size), np.tile(seeds.a, 2), np.tile(seeds.b, 2), np.tile(seeds.form, 2)
+def _strides(notes: Notes, a: Ints, b: Ints, speed: Floats, form: Ints, drop: int) -> Iterator[_Stride]:
+    """The walkers that start from the first half of the places go forwards, and the others backwards."""
+    size = len(form)
+    walker, form, speed = np.arange(2 * size), np.tile(form, 2), np.tile(speed, 2)
     way_a = np.repeat([1, -1], size)
     way_b = np.where(form == RETROGRADE, -way_a, way_a)
     sign = np.where(form == INVERSION, -1, 1).astype(np.int16)
-    speed = np.tile(_speed(notes, seeds), 2)
     rise = np.zeros(2 * size, dtype=np.int16)
     while len(walker):
         x = _options(notes, a, way_a)
