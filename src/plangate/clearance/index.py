@@ -97,7 +97,7 @@ def _packed(contents: Contents, fingerprints: list[str]) -> bytes:
     rows = [(at, *found) for at, tune in enumerate(contents.tunes) for found in different(tune.lines)]
     labels = [_label(tune) for tune in contents.tunes]
     arrays = [
-        *shelve([line for *_, line in rows]),
+        *shelve([line for *_, line in rows]).arrays,
         *(np.array([row[column] for row in rows], dtype=np.int32) for column in (0, 1)),
         np.frombuffer(b"".join(labels), dtype=np.uint8),
         np.cumsum([0, *map(len, labels)]),
@@ -124,4 +124,5 @@ def _unpacked(data: bytes, heading: _Heading) -> Index:
         at += -at % _ALIGNED
         arrays.append(np.frombuffer(data, kind, size, at))
         at += arrays[-1].nbytes
-    return Index(Shelf._make(arrays[: len(Shelf._fields)]), *arrays[len(Shelf._fields) :])
+    *shelf, owner, role, labels, label_start = arrays
+    return Index(Shelf.of(shelf), owner, role, labels, label_start)

@@ -36,7 +36,7 @@ _SMALLEST_CATALOGUE = 500
 # A cue is in the catalogue's idiom if most of its notes lie in passages that come this near to the bar.
 _IDIOM_FROM, _IDIOM_MOST, _ONE_PASSAGE = 0.55, 0.18, 32
 # Every further way to match is another chance of luck, paid for in bits. Accompaniments are much alike.
-_NEW_RHYTHM, _TWO_PARTS = 3, 12
+_NEW_RHYTHM, _TWO_PARTS = 1, 12
 _NOTES_AT_ONCE = 3_000
 _MOST_LEAD = 200
 

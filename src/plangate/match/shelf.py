@@ -5,8 +5,8 @@ looked up, its neighbours there are the places that go on most like it. So a loo
 catalogue, and a common figure has to match for longer than a rare one.
 """
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -33,28 +33,49 @@ class Excerpt(NamedTuple):
     onsets: Sequence[float]
 
 
-class Shelf(NamedTuple):
-    """`steps`, `pitch` and `onset` are over places; `start` and `length` are over lines.
+class Index(NamedTuple):
+    places: Ints
+    """In the order of their words."""
+    pages: Ints
+    """The first word of each page of them."""
+    mask: Ints
+    """The bits of a word that count."""
 
-    Each index is places in the order of their words, with the first word of each page of them.
-    """
+    def neighbours(self, words: Ints, reach: int) -> tuple[Ints, Ints]:
+        """Which of the words, and a place that is filed within reach of it."""
+        words, reach = words & self.mask, max(reach, _PAGE)
+        middle = (self.pages.searchsorted(words) + self.pages.searchsorted(words, "right") - 1) * _PAGE // 2
+        low, high = np.clip([middle - reach, middle + reach], 0, len(self.places))
+        return np.repeat(np.arange(len(words)), high - low), self.places[ranges(low, high - low)]
+
+
+class Shelf(NamedTuple):
+    """`steps`, `pitch` and `onset` are over places; `start` and `length` are over lines."""
 
     steps: Ints
     pitch: Ints
     onset: Floats
     start: Ints
     length: Ints
-    in_rhythm: Ints
-    in_rhythm_pages: Ints
-    any_rhythm: Ints
-    any_rhythm_pages: Ints
-    no_rhythm: Ints
-    no_rhythm_pages: Ints
+    in_rhythm: Index
+    any_rhythm: Index
+    """The lines that have a rhythm, filed with it and without."""
+    no_rhythm: Index
+
+    @classmethod
+    def of(cls, arrays: Sequence[Any]) -> "Shelf":
+        indexes = (Index(*arrays[at : at + 3]) for at in range(5, len(arrays), 3))
+        return cls._make((*arrays[:5], *indexes))
+
+    @property
+    def arrays(self) -> list[Any]:
+        """All that `of` needs to make it again."""
+        return [*self[:5], *self.in_rhythm, *self.any_rhythm, *self.no_rhythm]
 
     @property
     def places(self) -> int:
         """The notes without their repeats: the chances that the catalogue has of matching by luck."""
-        return len(self.in_rhythm) + len(self.no_rhythm)
+        return len(self.in_rhythm.places) + len(self.no_rhythm.places)
 
     def excerpt(self, line: int, first: int = 0, stop: int | None = None) -> Excerpt:
         some = slice(self.start[line] + first, self.start[line] + (stop or self.length[line]))
@@ -74,9 +95,9 @@ def shelve(lines: Sequence[Line]) -> Shelf:
     steps, pitch, onset, start, places = map(np.concatenate, zip(*columns, strict=True))
     timed = ~np.isnan(onset[places])
     indexes = (
-        *_index(steps, places[timed], _WITH_RHYTHM),
-        *_index(steps, places[timed], _WITHOUT_RHYTHM),
-        *_index(steps, places[~timed], _WITHOUT_RHYTHM),
+        _index(steps, places[timed], _WITH_RHYTHM),
+        _index(steps, places[timed], _WITHOUT_RHYTHM),
+        _index(steps, places[~timed], _WITHOUT_RHYTHM),
     )
     return Shelf._make((steps, pitch, onset, start.astype(np.int32), length, *indexes))
 
@@ -96,20 +117,7 @@ def words_at(steps: Ints, places: Ints) -> Ints:
     return sliding_window_view(steps, _WORD)[places + 1].view(">u8").ravel().astype(np.uint64)
 
 
-def neighbours(shelf: Shelf, words: Ints, most: int, *, timed: bool) -> Iterator[tuple[Ints, Ints]]:
-    """Which of the words, and a place that is filed near it: up to `most` on either side in each index."""
-    for places, pages, mask, reach in (
-        (shelf.in_rhythm, shelf.in_rhythm_pages, _WITH_RHYTHM, most * timed),
-        (shelf.any_rhythm, shelf.any_rhythm_pages, _WITHOUT_RHYTHM, max(most // 8, _PAGE) if timed else most),
-        (shelf.no_rhythm, shelf.no_rhythm_pages, _WITHOUT_RHYTHM, most),
-    ):
-        low, high = pages.searchsorted(words & mask), pages.searchsorted(words & mask, side="right")
-        middle = (low + high - 1) * _PAGE // 2
-        low, high = np.clip([middle - reach, middle + reach], 0, len(places))
-        yield np.repeat(np.arange(len(words)), high - low), places[ranges(low, high - low)]
-
-
-def _index(steps: Ints, places: Ints, mask: np.uint64) -> tuple[Ints, Ints]:
+def _index(steps: Ints, places: Ints, mask: np.uint64) -> Index:
     words = words_at(steps, places) & mask
     order = np.argsort(words, kind="stable")
-    return places[order].astype(np.int32), words[order[::_PAGE]]
+    return Index(places[order].astype(np.int32), words[order[::_PAGE]], np.array([mask]))

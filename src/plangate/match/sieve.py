@@ -14,7 +14,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from plangate.match.arrays import Flags, Floats, Ints, opens, places
 from plangate.match.notes import Notes
 from plangate.match.seeds import SEED_STEPS
-from plangate.match.shelf import MARGIN, RHYTHM, Shelf, neighbours, steps_of, words_at
+from plangate.match.shelf import MARGIN, RHYTHM, Index, Shelf, steps_of, words_at
 from plangate.match.surprise import BIT
 
 PLAIN = 90
@@ -29,14 +29,15 @@ _MOST_BITS = 8 * BIT
 _ON_TIME = np.float32(0.04)
 # A line shares out this many seeds among its places, but each has from so few to so many on either side.
 _SEEDS, _FEWEST, _MOST = 24_000, 48, 512
-_SEEDS_AT_ONCE = 1 << 13
+_SEEDS_AT_ONCE = 1 << 14
 # The least worth, for each bit of the chances that the line and the catalogue have: with rhythm, and without.
 _LEAST, _LEAST_UNTIMED = 0.9, 0.6
 _MOST_FOR_TWO_LINES = 8
 # What each sieve lets through: a line's best leads, and the best of every few notes, so that no passage crowds
 # out another. Some pass by the coarse sieve alone, as a copy need not keep the time.
 _NEARBY = 8
-_COARSE, _FINE, _COARSE_ALONE, _UNTIMED = (2500, 40), (100, 3), (40, 1), (150, 3)
+_COARSE, _FINE, _COARSE_ALONE = (2500, 40), (100, 3), (30, 0)
+_NO_RHYTHM, _ANY_RHYTHM = (150, 3), (40, 1)
 
 _Array = TypeVar("_Array", Ints, Floats)
 
@@ -63,22 +64,29 @@ class Sieve:
 
     def leads(self, line: int, at: Ints, effort: float) -> Leads:
         """The leads from these places of one line, in the order of the shelf. Full effort is 1."""
-        leads = self._seeded(line, at, int(np.clip(effort * _SEEDS / max(len(at), 1), _FEWEST, _MOST)))
-        timed = ~np.isnan(self._shelf.onset[self._shelf.start[leads.line]]) & self._notes.timed[line]
-        chosen = leads.worth >= PLAIN
-        for rows, share in ((np.flatnonzero(~timed), _UNTIMED), (np.flatnonzero(timed), _COARSE_ALONE)):
-            chosen[self._best(leads, rows, leads.worth[rows], share, effort)] = True
-        rows = self._best(leads, np.flatnonzero(timed), leads.worth[timed], _COARSE, effort)
-        finer = leads.worth[rows] + self._fine(line, leads.pick(rows))
-        chosen[self._best(leads, rows, finer, _FINE, effort)] = True
-        leads = leads.pick(chosen)
-        return leads.pick(np.lexsort((leads.note, leads.line)))
+        reach = int(np.clip(effort * _SEEDS / max(len(at), 1), _FEWEST, _MOST))
+        shelf, timed = self._shelf, bool(self._notes.timed[line])
+        by_pitch = self._seeded(
+            line, at, [(shelf.no_rhythm, reach), (shelf.any_rhythm, reach // (1 + 5 * timed))]
+        )
+        found = [self._best(by_pitch, by_pitch.worth, _ANY_RHYTHM if timed else _NO_RHYTHM, effort)]
+        if timed:
+            leads = self._seeded(
+                line, at, [(shelf.in_rhythm, reach), (shelf.any_rhythm, reach // 8)], timed=True
+            )
+            some = self._best(leads, leads.worth, _COARSE, effort)
+            found.append(self._best(some, some.worth + self._fine(line, some), _FINE, effort))
+            found.append(self._best(leads, leads.worth, _COARSE_ALONE, effort))
+        leads = Leads(*map(np.concatenate, zip(*found, strict=True)))
+        leads = leads.pick(np.lexsort((-leads.worth, leads.place, leads.note, leads.line)))
+        return leads.pick(opens(leads.line, leads.note, leads.place))
 
-    def _seeded(self, line: int, at: Ints, reach: int) -> Leads:
+    def _seeded(self, line: int, at: Ints, where: list[tuple[Index, int]], *, timed: bool = False) -> Leads:
         """The seeds that the coarse sieve passes: the best of each passage, and a few for each two lines."""
-        chances = math.log2(1 + len(at) * self._shelf.places)
-        pieces = np.array_split(at, len(at) * min(reach, self._shelf.places) // _SEEDS_AT_ONCE + 1)
-        found = (self._coarse(line, some, reach, chances) for some in pieces)
+        least = math.log2(1 + len(at) * self._shelf.places) * (_LEAST if timed else _LEAST_UNTIMED)
+        seeds = len(at) * sum(min(2 * reach, len(index.places)) for index, reach in where)
+        pieces = np.array_split(at, seeds // _SEEDS_AT_ONCE + 1)
+        found = (self._coarse(line, some, where, least, timed=timed) for some in pieces)
         place, there, worth = map(np.concatenate, zip(*found, strict=True))
         theirs = self._shelf.start.searchsorted(there, side="right") - 1
         leads = Leads(place, theirs, there - self._shelf.start[theirs], worth)
@@ -87,24 +95,25 @@ class Sieve:
         leads = leads.pick(np.lexsort((-leads.worth, leads.line)))
         return leads.pick(places(opens(leads.line)) < _MOST_FOR_TWO_LINES)
 
-    def _best(self, leads: Leads, rows: Ints, worth: Ints, share: tuple[int, int], effort: float) -> Ints:
-        rows = rows[np.argsort(-worth, kind="stable")]
-        near = self._notes.depth[leads.place[rows]] // _NEARBY
-        order, chosen = np.argsort(near, kind="stable"), np.arange(len(rows)) < share[0] * effort
+    def _best(self, leads: Leads, worth: Ints, share: tuple[int, int], effort: float) -> Leads:
+        leads = leads.pick(np.argsort(-worth, kind="stable"))
+        near = self._notes.depth[leads.place] // _NEARBY
+        order, chosen = np.argsort(near, kind="stable"), np.arange(len(near)) < share[0] * effort
         chosen[order] |= places(opens(near[order])) < share[1]
-        return rows[chosen]
+        return leads.pick(chosen | (leads.worth >= PLAIN))
 
-    def _coarse(self, line: int, at: Ints, reach: int, chances: float) -> tuple[Ints, Ints, Ints]:
-        timed = bool(self._notes.timed[line])
-        found = neighbours(self._shelf, words_at(self._steps, at + MARGIN), reach, timed=timed)
+    def _coarse(
+        self, line: int, at: Ints, where: list[tuple[Index, int]], least: float, *, timed: bool
+    ) -> tuple[Ints, Ints, Ints]:
+        words = words_at(self._steps, at + MARGIN)
+        found = (index.neighbours(words, reach) for index, reach in where)
         row, there = map(np.concatenate, zip(*found, strict=True))
         middle = at + MARGIN + 2
         own = _around(self._line, middle, _REACH + 1) == line
         ours = [(_around(one, middle, _REACH + 1) * own).take(row, 1) for one in (self._steps, *self._earns)]
         theirs = _around(self._shelf.steps, there + 2, _REACH + 1 + _BAND)
-        in_rhythm = ((theirs[_REACH + 1 + _BAND] & RHYTHM) > 0) & timed
-        worth = _agreement(theirs, *ours)
-        kept = np.flatnonzero(worth > chances * np.where(in_rhythm, _LEAST, _LEAST_UNTIMED))
+        worth = _agreement(theirs if timed else theirs & ~np.uint8(RHYTHM), *ours)
+        kept = np.flatnonzero(worth > least)
         return at[row[kept]], there[kept], worth[kept]
 
     def _fine(self, line: int, leads: Leads) -> Ints:
