@@ -168,7 +168,9 @@ PARTS = {part.__name__: part for part in (plants, unrelated, quotations, round_2
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds game-melodies.jsonl.gz")
+    parser.add_argument(
+        "data", type=Path, help="the folder that holds game-melodies.jsonl.gz and arrangements/"
+    )
     parser.add_argument("parts", nargs="*", default=list(PARTS), help=", ".join(PARTS))
     parser.add_argument("--split", choices=band.SPLITS, default="test")
     options = parser.parse_args()

@@ -65,7 +65,9 @@ def measure(material: Material, catalogue: list[Reference], groups: list[tuple[l
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds game-melodies.jsonl.gz")
+    parser.add_argument(
+        "data", type=Path, help="the folder that holds game-melodies.jsonl.gz and arrangements/"
+    )
     material = Material(parser.parse_args().data, "test", 1)
     scores = replay_plants.scores(material, 52)
     arranged, blupi = list(replay_plants.arranged(material, scores[40:])), list(replay_plants.blupi("test"))

@@ -24,6 +24,7 @@ _OTHER_RHYTHM_PENALTY = 1.5
 _PIECE_PENALTY = 2.5
 _USUAL_FRAMES = 240 * FRAMES_A_SECOND
 _FAINTER_STATEMENT = 2.5
+_MOSTLY = 0.7
 _COLOUR_DISTANCE = 0.3
 _BRIGHTNESS_STEP = 0.3
 
@@ -142,7 +143,7 @@ def _clearing(recording: Recording, search: _Search, bar: Bar) -> Iterator[_Weig
     misses = hits = 0
     for sighting in sightings(recording, search.steps, search.beats):
         margin = bars.odds(sighting.signs) - needed
-        if margin >= least:
+        if margin >= 0 or (margin >= least and np.mean(_sounding(sighting)) > _MOSTLY):
             yield _Weighed(margin, search.steps, sighting)
         hits += margin >= 0
         misses += margin < 0
@@ -181,7 +182,8 @@ def _heard(weighed: _Weighed, hook_steps: int, tempo: float | None, frames: int)
 def _sounding(sighting: Sighting) -> list[bool]:
     """A path passes through every step, so those far fainter than the rest were not really there."""
     evidence, attacks = sighting.path.evidence, sighting.attacks
-    return list((evidence >= 0.5 * np.median(evidence)) & (attacks >= 0.1 * np.median(attacks)))
+    least = np.where(attacks >= 0.1 * np.median(attacks), 0.5, 0.75)
+    return list(evidence >= least * np.median(evidence))
 
 
 def _notes_heard(steps: Sequence[Step], sounding: Sequence[bool], struck: Sequence[int]) -> Iterator[int]:

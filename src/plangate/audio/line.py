@@ -19,7 +19,7 @@ from plangate.audio.salience import Recording
 from plangate.melody import Melody
 
 _REST = PITCHES
-_MOVE_COST = 2.5
+_MOVE_COST = 2.0
 _LEAP_COST = 0.2
 _REST_COST = 2.5
 _REST_LEVEL = 0.25
@@ -69,9 +69,9 @@ def _struck_again(recording: Recording, row: int, start: int, end: int) -> list[
 
 def _likeliest(recording: Recording) -> list[int]:
     """Viterbi's method; the state after the last pitch is the rest."""
-    sounding = recording.sounding * (0.15 + recording.prominence)
-    rest = np.maximum(_REST_LEVEL * uniform_filter1d(sounding.max(axis=0), 3 * FRAMES_A_SECOND), _FAINTEST)
-    held = np.log(np.vstack([sounding + 0.001, rest]).T)
+    level = np.sqrt(recording.sounding) * (0.05 + recording.prominence) ** 2
+    rest = np.maximum(_REST_LEVEL * uniform_filter1d(level.max(axis=0), 3 * FRAMES_A_SECOND), _FAINTEST)
+    held = np.log(np.vstack([level + 0.001, rest]).T)
     struck = np.log(
         np.vstack([(recording.starting + 0.001) / (recording.sounding + 0.002), np.ones_like(rest)]).T
     )
