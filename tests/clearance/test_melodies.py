@@ -14,6 +14,7 @@ from plangate.match import screen, screen_weights
 from plangate.match.follow import follow
 from plangate.match.shelf import shelve
 from plangate.melody import Melody
+from plangate.plan.schema import json_schema
 from tests.plans import OTHER, commit, needs_git, plan, text, up
 
 SCALE = [55, 57, 59, 60, 62, 64, 65, 67, 69, 71, 72, 74, 76, 77, 79]
@@ -178,7 +179,7 @@ def test_other_files_pass_and_broken_references_are_reported_every_time(clear):
         "refs/feed.xml": "<rss/>",
         "refs/e.yaml": "",
     }
-    sung = {"refs/song.yaml": "cue_id: SONG\nrender: song.wav\n"}
+    sung = {"refs/song.yaml": "cue_id: SONG\nlyrics: gone.txt\n", "refs/schema.json": json_schema()}
     assert (
         clear(others | sung | {"refs/a.abc": abc(tune(1)), "cue.yaml": cue(tune(2))}).json["findings"] == []
     )
@@ -189,6 +190,17 @@ def test_other_files_pass_and_broken_references_are_reported_every_time(clear):
             ("unreadable-catalogue", "refs/cut.mid", 1),
             ("unreadable-catalogue", "refs/old.yaml", 2),
         ]
+
+
+def test_tunes_of_one_number_are_cleared_apart(clear):
+    uses = [{"source": "a.abc#1", "licence": "public domain"}]
+    files = {"refs/a.abc": abc(tune(1)) + abc(tune(2)), "cue.yaml": cue(tune(1) + tune(2), cleared_uses=uses)}
+    assert sources(clear(files)) == ["a.abc#1.2"]
+
+
+def test_a_score_that_needs_exporting_is_not_passed_over_in_silence(cli, write):
+    write({"refs/a.abc": abc(tune(1)), "refs/temp.mscz": b"PK", "cue.yaml": cue(tune(2))})
+    assert "Not searched: temp.mscz" in cli("clear", "cue.yaml", "--against", "refs").out
 
 
 def test_a_catalogue_with_no_melodies_says_so(clear):

@@ -15,10 +15,10 @@ from plangate.plan.cue import Cue
 
 
 class Source(NamedTuple):
-    """One reference. `tune` is its number in an ABC book that holds several."""
+    """One reference. `tune` is its number in an ABC book that holds several: "1.2" for a second X:1."""
 
     file: Path
-    tune: int | None = None
+    tune: int | str | None = None
     title: str = ""
 
 

@@ -55,7 +55,7 @@ class _Heading(NamedTuple):
 
     fingerprints: list[str]
     named: list[str]
-    unread: list[tuple[str, int | None, str, str, int]]
+    unread: list[tuple[str, int | str | None, str, str, int]]
     arrays: list[tuple[str, int]]
 
 

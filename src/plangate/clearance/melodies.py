@@ -3,6 +3,7 @@
 import contextlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from plangate.clearance.borrowing import Borrowing
@@ -30,6 +31,7 @@ MOST_REFERENCES = 4
 """A piece of material is reported against this many references. The last finding names the others."""
 
 _FIGURE = 4
+_UNEXPORTED = (".mscz", ".mscx", ".sib", ".mus", ".musx", ".dorico", ".ly", ".mei", ".kar", ".gp", ".gp5")
 
 
 class _Match(NamedTuple):
@@ -41,6 +43,8 @@ def borrowed_melodies(
     cues: Sequence[Cue], catalogue: Catalogue, notices: list[str], progress: Progress
 ) -> Iterator[Borrowing]:
     index = index_of(catalogue, progress)
+    if others := [Path(path).name for path in catalogue.paths(_UNEXPORTED)]:
+        notices.append(f"Not searched: {listed(others, most=4)}. Export such scores as MusicXML or MIDI.")
     if not index.tunes:
         notices.append("The catalogue holds no melodies, so no notes were screened.")
         return

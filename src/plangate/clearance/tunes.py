@@ -1,6 +1,7 @@
 """The tunes of the catalogue: its scores, each tune of its ABC books, and its plans."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -19,7 +20,7 @@ from plangate.project import Progress
 SUFFIXES = (*score.SUFFIXES, *PLAN_SUFFIXES)
 
 # Pipelines keep all sorts in these formats, so such a file is a reference only if it looks like one.
-_PLAN = re.compile(rb"""(?:^|[{,])\s*["']?(?:cue_?id|head_?cell|hook|melody)["']?\s*:""", re.I | re.M)
+_PLAN = re.compile(rb"""(?:^|[{,])\s*["']?(?:cue_?id|head_?cell|melody)["']?\s*:""", re.I | re.M)
 _SIGNS = dict.fromkeys(PLAN_SUFFIXES, _PLAN) | {".xml": re.compile(rb"score-(?:part|time)wise|git-lfs")}
 
 
@@ -68,8 +69,11 @@ def read_all(paths: Sequence[str], boundary: Boundary, progress: Progress) -> Co
 
 
 def _read_score(file: Path, contents: Contents) -> None:
+    seen: Counter[int | None] = Counter()
     for number, title, found, error in score.read_tunes(file):
-        source = Source(file, number, title)
+        # A book that was pasted together has many an X:1, and clearing one must not clear the others.
+        seen[number] += 1
+        source = Source(file, number if seen[number] == 1 else f"{number}.{seen[number]}", title)
         if found:
             contents.tunes.append(Tune(source, (Melody(()), found.melody, *found.parts), found.tempo))
         else:
@@ -87,9 +91,8 @@ def _read_plan(file: Path, boundary: Boundary, contents: Contents) -> None:
     named = absolute(cue.named_file(name)) if name and "\0" not in name else None
     contents.named.extend([str(named)] * bool(named))
     # A plan that has only a render or lyrics has lost nothing.
-    faults = [fault for fault in cue.faults if fault.message != NO_MELODY]
-    if cue.lost_notes and faults:
-        contents.unread.append(Unread(Source(file), faults[0].message, faults[0].span.line))
+    if cue.lost_notes and all(fault.message != NO_MELODY for fault in cue.faults):
+        contents.unread.append(Unread(Source(file), cue.faults[0].message, cue.faults[0].span.line))
     if cue.has_notes:
         contents.tunes.append(Tune(Source(file), cue.lines, cue.tempo, named))
 

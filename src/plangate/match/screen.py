@@ -23,9 +23,9 @@ from plangate.match.terms import Reading, read
 from plangate.match.types import HEAD_CELL, MELODY, Line, Lines, Passage
 from plangate.match.weigh import POINT, Sizes, best_spans, tally_of, weigh
 
-RARITY = 150.0
+RARITY = 120.0
 """A passage is reported if fewer than one unrelated cue in this many shares as much with the catalogue."""
-SURE_RARITY = 600.0
+SURE_RARITY = 400.0
 
 FULL_SIZE = (128, 700_000)
 """The notes without repeats in a cue and in a catalogue, where the fitted bars stand."""
@@ -33,8 +33,9 @@ FULL_SIZE = (128, 700_000)
 _BY_CUE, _BY_CATALOGUE = 1.5, 1.1
 # A common figure is no more someone's own for being in a tiny catalogue.
 _SMALLEST_CATALOGUE = 500
-# A cue is in the catalogue's idiom if most of its notes lie in passages that come this near to the bar.
-_IDIOM_FROM, _IDIOM_MOST, _ONE_PASSAGE = 0.55, 0.18, 32
+# A cue is in the catalogue's idiom if most of its notes lie in passages that reach this share of the bar. Its bar
+# rises by what they reach beyond that, up to the second share. One passage could be most of a shorter line.
+_IDIOM_FROM, _IDIOM_MOST, _ONE_PASSAGE = 0.5, 0.18, 32
 # Every further way to match is another chance of luck, paid for in bits. Accompaniments are much alike.
 _NEW_RHYTHM, _TWO_PARTS = 1, 12
 _NOTES_AT_ONCE = 3_000
@@ -134,15 +135,20 @@ def _lead(
     start, stop = paths.a[span.first], paths.a[span.last] + 1
     best = np.zeros(len(notes.line))
     np.maximum.at(best, ranges(start, stop - start), np.repeat(score / POINT, stop - start))
-    idiom = np.clip(_medians(followed, best) - _IDIOM_FROM * base, 0, _IDIOM_MOST * base)
+    idiom = np.clip(_usual(followed, best / base) - _IDIOM_FROM, 0, _IDIOM_MOST) * base
     lead: Floats = (score / POINT - base - raised - idiom[followed.asked]) / halving
     return lead
 
 
-def _medians(followed: Followed, values: Floats) -> Floats:
-    """Over the notes of each line that was asked about; 0 where one passage could be most of them."""
-    notes, medians = followed.notes, np.zeros(followed.asked.max() + 1)
-    for line in np.flatnonzero(notes.size[: len(medians)] > _ONE_PASSAGE):
+def _usual(followed: Followed, best: Floats) -> Floats:
+    """For each line that was asked about, how near to the bar the best passage through its usual note comes.
+
+    What is plainly borrowed is left out, so that one borrowing can't hide another.
+    """
+    notes, usual = followed.notes, np.zeros(followed.asked.max() + 1)
+    counted = notes.fresh & (best < 1 + _IDIOM_MOST)
+    for line in range(len(usual)):
         own = slice(notes.start[line], notes.start[line] + notes.count[line])
-        medians[line] = np.sort(values[own][notes.fresh[own]])[notes.size[line] // 2]
-    return medians
+        if len(values := np.sort(best[own][counted[own]])) > _ONE_PASSAGE:
+            usual[line] = values[len(values) // 2]
+    return usual
