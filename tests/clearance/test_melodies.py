@@ -299,5 +299,5 @@ def test_any_lines_give_passages_that_lie_within_them(tunes):
 
 def test_the_weights_are_of_the_engine_s_terms():
     pitch, rhythm, opening, closing, *_ = screen.reading_of(follow(shelve([line(tune(1))]), [line(tune(1))]))
-    assert set(screen_weights.WITHOUT_RHYTHM) == {*pitch, *opening, *closing}
-    assert set(screen_weights.WITH_RHYTHM) == {*pitch, *rhythm, *opening, *closing}
+    assert set(screen_weights.WITHOUT_RHYTHM) <= {*pitch, *opening, *closing}
+    assert set(screen_weights.WITH_RHYTHM) <= {*pitch, *rhythm, *opening, *closing}

@@ -98,6 +98,8 @@ def _read_plan(file: Path, boundary: Boundary, contents: Contents) -> None:
 
 
 def _is_something_else(file: Path) -> bool:
+    if file.name.lower().endswith("schema.json"):
+        return True
     sign = _SIGNS.get(file.suffix.lower())
     try:
         return sign is not None and not sign.search(read_bytes(file, 64 * MIB).replace(b"\0", b""))
