@@ -123,7 +123,7 @@ def labelled(cases: list[Case]) -> None:
     print("no transposition search:", summary(scored(cases, ours(Scope(semitones=0)))))
     print("no ratio search:", summary(scored(cases, ours(Scope(ratio=1)))))
     print("no threshold:", summary(scored(cases, ours(Scope(odds=-np.inf)))))
-    print("ceiling, with the best bar for each motif:", summary(best_bars(cases)))
+    print("ceiling on the mean, with the best bar for each motif:", summary(best_bars(cases)))
     print("the gate's aligner alone:", summary(scored(cases, aligner_alone)))
 
 
