@@ -100,7 +100,7 @@ def report_flagged(home: Path, name: str, cues: list[Tune], catalogue: str = "bo
 
 
 def accuracy(home: Path, split: Material) -> None:
-    catalogue, sources, folk, games = split
+    catalogue, sources, folk, games, _ = split
     hosts = [tune.cut(0, plants.WHOLE) for tune in games]
     in_games = planted(catalogue, sources, hosts, PLANTS, plants.ALTERATIONS)
     report_found(home, "in a game cue", in_games)
@@ -177,9 +177,13 @@ def speed(home: Path, split: Material) -> None:
     copy = planted(split.catalogue, split.sources, hosts, 1, ("mixed",))[0].cue
     longest = max(split.games, key=lambda tune: len(tune.pitches))
     time.sleep(SETTLED_SECONDS)
-    for at, (name, cue) in enumerate((("clean", hosts[0]), ("planted", copy), ("longest", longest))):
-        write_plans(home / f"plans{at}", [cue, Tune((62, 66, 69, 78, 71, 69))])
+    cues = {"200 clean notes": hosts[0], "200 with a plant": copy, f"{len(longest.pitches)} notes": longest}
+    for at, name in enumerate([*cues, "an arrangement"]):
+        write_plans(home / f"plans{at}", [cues.get(name, copy), Tune((62, 66, 69, 78, 71, 69))])
         plan = f"plans{at}/0.yaml"
+        if name not in cues:
+            (home / "song.mid").write_bytes(split.arrangement.read_bytes())
+            (home / plan).write_text("cue_id: SONG\nmelody: {score: ../song.mid}\n")
         commands = {"check": ("check", plan)} | {
             kind: ("clear", plan, "--against", kind) for kind in ("books", "files")
         }
@@ -193,7 +197,7 @@ def speed(home: Path, split: Material) -> None:
             ratios = ", ".join(
                 f"{kind} {took[kind]:.3f} s (x{took[kind] / took['check']:.2f})" for kind in took
             )
-            print(f"{name}, {len(cue.pitches)} notes, {('median CPU', 'least wall')[clock]}: {ratios}")
+            print(f"{name}, {('median CPU', 'least wall')[clock]}: {ratios}")
 
 
 def _seconds(home: Path, command: tuple[str, ...]) -> tuple[float, float]:

@@ -24,6 +24,8 @@ class Material(NamedTuple):
     folk: list[Tune]
     """Tunes of the same books that are not in the catalogue."""
     games: list[Tune]
+    arrangement: Path
+    """A MIDI file of a whole song in several parts."""
 
 
 class Plant(NamedTuple):
@@ -47,7 +49,8 @@ def material(data: Path, *, tuning: bool) -> Material:
     every = list(different.values())
     random.Random(0).shuffle(every)
     games = tunes.split(tunes.games(data), tuning=tuning)
-    return Material(every[:CATALOGUE], range(tuning, CATALOGUE, 2), every[CATALOGUE:][tuning::2], games)
+    song = sorted((data / "arrangements").glob("*.mid"))[tuning]
+    return Material(every[:CATALOGUE], range(tuning, CATALOGUE, 2), every[CATALOGUE:][tuning::2], games, song)
 
 
 def planted(

@@ -20,7 +20,7 @@ from plangate.project import Progress
 SUFFIXES = (*score.SUFFIXES, *PLAN_SUFFIXES)
 
 # Pipelines keep all sorts in these formats, so such a file is a reference only if it looks like one.
-_PLAN = re.compile(rb"""(?:^|[{,])\s*["']?(?:cue_?id|head_?cell|melody)["']?\s*:""", re.I | re.M)
+_PLAN = re.compile(rb"""\b(?:cue[_ -]?id|head[_ -]?cell|melody)["']?\s*:""", re.IGNORECASE)
 _SIGNS = dict.fromkeys(PLAN_SUFFIXES, _PLAN) | {".xml": re.compile(rb"score-(?:part|time)wise|git-lfs")}
 
 
