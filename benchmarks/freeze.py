@@ -12,14 +12,17 @@ import sys
 import textwrap
 from pathlib import Path
 
-from benchmarks import background, tunes, weights
+from benchmarks import background, generated, tunes, weights
 from plangate.match import frozen
 
 SHARES = {"game": 0.7, "folk": 0.25, "chorale": 0.05}
+# For the weights and the bars: game music, the books, and generated melodies.
+PAIR_SHARES = (0.65, 0.2, 0.15)
 HEADER = '''"""Aggregate statistics for the alignment engine. `python -m benchmarks.freeze DATA` writes this file.
 
 Sources: {game} game melodies from VGMIDI (Ferreira and Whitehead), and from music21's corpus {folk} folk tunes
-(Essen, O'Neill, Ryan) and {chorale} Bach chorale sopranos. Unrelated pairs are of different series or books.
+(Essen, O'Neill, Ryan) and {chorale} Bach chorale sopranos. Unrelated pairs are of different series or books,
+and of generated melodies.
 """
 '''
 REMARKS = {
@@ -47,8 +50,8 @@ def main() -> None:
             [sys.executable, "-m", "benchmarks.freeze", arguments.data, "--keep-background"], check=True
         )
         return
-    mixed = [(game, SHARES["game"]), (books, 1 - SHARES["game"])]
-    without, with_rhythm = (weights.fit_weights(game, books, timed=timed) for timed in (False, True))
+    mixed = list(map(weights.Style, (game, books, generated.mixed(560, 200, seed=0)), PAIR_SHARES))
+    without, with_rhythm = (weights.fit_weights(mixed, timed=timed) for timed in (False, True))
     untimed, pairs = weights.fit_bars(mixed, without, timed=False)
     timed, _ = weights.fit_bars(mixed, with_rhythm, timed=True)
     bars = tuple(untimed), tuple(timed)

@@ -87,10 +87,14 @@ def trial(tunes: list[Tune], sizes: tuple[int, int, int], kind: str, rng: random
         source = rng.choice(tunes).cut(0, WHOLE)
         original = passage(source, notes, rng, opening=size_a == notes and rng.random() < 0.5)
 
+    fullest = max(len(tune.pitches) for tune in tunes if kin(tune) != kin(source))
+
     def inside(copy: Tune, size: int) -> Tune:
-        hosts = [t for t in tunes if kin(t) != kin(source) and len(t.pitches) >= size]
-        host = rng.choice(hosts).cut(0, size)
-        return plant(host, copy, rng.randrange(max(size - len(copy.pitches), 0) + 1))
+        host = source
+        while kin(host) == kin(source) or len(host.pitches) < min(size, fullest):
+            host = rng.choice(tunes)
+        host = host.cut(0, size)
+        return plant(host, copy, rng.randrange(max(len(host.pitches) - len(copy.pitches), 0) + 1))
 
     copy = alter(original, kind, rng)
     a = original if size_a == notes else source if size_a == WHOLE else inside(original, size_a)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks import plants
+from benchmarks import generated, plants
 from benchmarks.tunes import Tune, kin
 from plangate.match.arrays import opens
 from plangate.match.constants import ALIGNMENT_RARITY
@@ -17,7 +17,7 @@ from plangate.match.walk import Paths, glance, walk
 from plangate.match.weigh import POINT, WEIGHT, best_spans, tally_of
 
 # The sizes of the two lines and of the planted passage.
-TRIALS = ((8, 8, 8), (12, 12, 12), (16, 16, 10), (12, 12, 8), (10, 200, 10), (60, 60, 12), (200, 200, 16))
+TRIALS = ((8, 8, 8), (12, 12, 12), (16, 16, 10), (10, 200, 10), (60, 60, 12), (200, 200, 16))
 KINDS = (
     *plants.ALTERATIONS,
     "literal",
@@ -27,17 +27,17 @@ KINDS = (
     "rough",
     "rough",
 )
-FOLK_TRIALS = ((12, 12, 12), (60, 60, 14))
-PLANTS = 2800
+PLANTS = 3600
 # By how many of the two lines are long: the sizes at which unrelated pairs are measured.
 SIZES = (
     ((6, 6), (8, 8), (12, 12), (16, 16), (24, 24)),
     ((8, 50), (16, 50), (8, 200), (16, 200)),
     ((32, 32), (60, 60), (120, 120), (200, 200)),
 )
-# A head cell meets the other cue's lines in both directions, on top of the other comparisons.
-RATES = (1 / ALIGNMENT_RARITY, 1 / (2 * ALIGNMENT_RARITY), 1 / ALIGNMENT_RARITY)
-EXCERPTS = 900
+# The share of the shipped rate that each kind may spend, without rhythm and with. A head cell meets the other
+# cue's lines in both directions. Two cells with rhythm have evidence to spare, and other rules judge them too.
+RATES = np.array([[1, 1 / 2, 1], [1 / 2, 1 / 2, 1]]) / ALIGNMENT_RARITY
+EXCERPTS, FIT_EXCERPTS = 900, 450
 # Where the fit starts, and what it is drawn back to: the walker's own prices, in points.
 PRIOR = {
     **dict.fromkeys(
@@ -54,12 +54,20 @@ CEILING = {
     **dict.fromkeys(("added", "edit on edit"), -2),
     **dict.fromkeys(("opens a cell", "opens both cells", "closes a cell", "closes both cells"), 2.25),
     "wide edit": -5,
+    "semitone": -0.5,
+    "rare step": 1.25,
     "edit out of time": 0,
 }
 # The fit looks at the scores within this many points of what one unrelated pair in a thousand reaches.
 FIT_RATE, FIT_WIDTH = 1e-3, 15
 MISSED = 0.08
 PULL = 3.0
+FIT_ROUNDS = 9
+
+
+class Style(NamedTuple):
+    tunes: list[Tune]
+    share: float
 
 
 class Sample(NamedTuple):
@@ -87,47 +95,61 @@ class Sample(NamedTuple):
         return np.array([found[name] for name in names]).T / BIT
 
 
-def fit_weights(game: list[Tune], folk: list[Tune], *, timed: bool) -> dict[str, int]:
-    """Logistic regression of planted copies against unrelated pairs. Each round picks the best passages anew."""
-    drawn = [(game, sizes) for sizes in TRIALS] + [(folk, sizes) for sizes in FOLK_TRIALS]
-    trials = [(planted(tunes, sizes, timed), unrelated(tunes, sizes[:2], timed)) for tunes, sizes in drawn]
-    reading = trials[0][0].reading
+class _Group(NamedTuple):
+    sample: Sample
+    trial: int
+    label: int
+    count: float
+
+
+def fit_weights(styles: list[Style], *, timed: bool) -> dict[str, int]:
+    """Logistic regression of planted copies against unrelated pairs. Each round picks the best passages anew.
+
+    At each size all styles meet one bar, so the weights must make up for a style in which luck is common.
+    """
+    rows = []
+    for number, sizes in enumerate(TRIALS):
+        for tunes, share in styles:
+            strangers = unrelated(tunes, sizes[:2], timed, FIT_EXCERPTS)
+            rows.append(_Group(strangers, number, 0, share * MISSED * PLANTS / (FIT_RATE * strangers.pairs)))
+            rows.append(_Group(planted(tunes, sizes, timed, int(PLANTS * share)), number, 1, 1))
+    reading = rows[0].sample.reading
     names = [*reading.pitch, *(reading.rhythm if timed else ()), *reading.opening, *reading.closing]
     prior = np.array([PRIOR.get(name, 0) for name in names], dtype=float)
     ceiling = np.array([CEILING.get(name, np.inf) for name in names])
     points, pull = prior, np.full(len(names), PULL)
-    for _ in range(8):
-        rows, bars = [], []
-        for number, (copies, strangers) in enumerate(trials):
-            bars.append(reached(strangers.best(_whole(names, points))[0], FIT_RATE * strangers.pairs))
-            for sample, label, count in (
-                (copies, 1, 1),
-                (strangers, 0, MISSED * PLANTS / (FIT_RATE * strangers.pairs)),
-            ):
-                score, first, last = sample.best(_whole(names, points))
-                near = np.abs(score - bars[-1]) < FIT_WIDTH
-                fixed = np.tile([*-np.eye(len(trials))[number], label, count], (near.sum(), 1))
-                rows.append(np.hstack([sample.amounts(names, first[near], last[near]), fixed]))
-        fitted = _logistic(np.vstack(rows), np.append(points, bars), np.append(prior, bars), pull)[: len(names)]
-        prior, pull = np.where(fitted > ceiling, (ceiling, pull + 1e5), (prior, pull))
-        points = np.minimum(0.4 * points + 0.6 * fitted, ceiling)
-    return _whole(names, points)
+    leading = [row.sample for row in rows[:: 2 * len(styles)]]
+    bars = np.array([reached(one.best(_whole(names, points))[0], FIT_RATE * one.pairs) for one in leading])
+    for _ in range(FIT_ROUNDS):
+        table = np.vstack([_near_the_bar(row, names, points, bars) for row in rows])
+        fitted = _logistic(table, np.append(points, bars), np.append(prior, bars), pull)
+        prior, pull = np.where(fitted[: len(names)] > ceiling, (ceiling, pull + 1e5), (prior, pull))
+        points, bars = np.split(0.4 * np.append(points, bars) + 0.6 * fitted, [len(names)])
+    return _whole(names, np.minimum(points, ceiling))
+
+
+def _near_the_bar(group: _Group, names: list[str], points: np.ndarray, bars: np.ndarray) -> np.ndarray:
+    """A row for each pair: its amounts, which bar it meets, its label and its count."""
+    score, first, last = group.sample.best(_whole(names, points))
+    near = np.abs(score - bars[group.trial]) < FIT_WIDTH
+    fixed = np.tile([*-np.eye(len(bars))[group.trial], group.label, group.count], (near.sum(), 1))
+    return np.hstack([group.sample.amounts(names, first[near], last[near]), fixed])
 
 
 def fit_bars(
-    styles: list[tuple[list[Tune], float]], weights: dict[str, int], *, timed: bool
+    styles: list[Style], weights: dict[str, int], *, timed: bool
 ) -> tuple[list[tuple[float, ...]], int]:
     """For each number of long lines: the bar's base and slopes by size, and its halving. Also the pairs used.
 
     A line is fitted through each style's percentiles, and the bar holds the rate over the styles by their shares.
     """
     bars, pairs = [], 0
-    for level, (sizes, rate) in enumerate(zip(SIZES, RATES, strict=True)):
+    for level, (sizes, rate) in enumerate(zip(SIZES, RATES[int(timed)], strict=True)):
         measured = []
         for tunes, _ in styles:
             samples = [unrelated(tunes, size, timed) for size in sizes]
             pairs += sum(sample.pairs for sample in samples)
-            measured.append(np.array([_tail(one, weights, rate) for one in samples if one.pairs * rate >= 4]))
+            measured.append(np.array([_tail(one, weights, rate) for one in samples if one.pairs * rate >= 2]))
         # The slopes come from the first style, which has pairs enough at every size.
         smaller, larger, at, _ = measured[0].T
         if level == 1:
@@ -153,26 +175,29 @@ def reached(scores: np.ndarray, pairs: float) -> float:
     return np.sort(scores)[::-1][min(int(pairs), len(scores) - 1)]
 
 
-def planted(tunes: list[Tune], sizes: tuple[int, int, int], timed: bool) -> Sample:
+def planted(tunes: list[Tune], sizes: tuple[int, int, int], timed: bool, copies: int) -> Sample:
     rng = random.Random(repr(sizes))
-    lines = [line for at in range(PLANTS) for line in plants.trial(tunes, sizes, KINDS[at % len(KINDS)], rng)]
+    lines = [line for at in range(copies) for line in plants.trial(tunes, sizes, KINDS[at % len(KINDS)], rng)]
     number = np.arange(len(lines))
     return _sample(lines, number % 2 == 0, number % 2 == 1, number[:, None] // 2 == number // 2, timed)
 
 
-def unrelated(tunes: list[Tune], sizes: tuple[int, ...], timed: bool) -> Sample:
-    sides = [excerpts(tunes, size) for size in dict.fromkeys(sizes)]
+def unrelated(tunes: list[Tune], sizes: tuple[int, ...], timed: bool, most: int = EXCERPTS) -> Sample:
+    sides = [excerpts(tunes, size)[:most] for size in dict.fromkeys(sizes)]
     lines = [line for side in sides for line in side]
     left = np.arange(len(lines)) < len(sides[0])
     group = np.unique([kin(line) for line in lines], return_inverse=True)[1]
-    return _sample(lines, left, ~left if len(sides) > 1 else left, group[:, None] != group, timed)
+    # Generated tunes meet only those of their own kind, with which they have most in common.
+    kind = np.unique([line.album * (line.album in generated.KINDS) for line in lines], return_inverse=True)[1]
+    allowed = (group[:, None] != group) & (kind[:, None] == kind)
+    return _sample(lines, left, ~left if len(sides) > 1 else left, allowed, timed)
 
 
 def excerpts(tunes: list[Tune], size: int) -> list[Tune]:
     """The openings, which have clichés of their own, and then later stretches that don't overlap."""
     gap = max(size, 2 * SHORT_LINE)
     cuts = [tune.cut(start, size) for start in range(0, 8 * gap, gap) for tune in tunes]
-    return [cut for cut in cuts if len(cut.pitches) >= size * 0.6][:EXCERPTS]
+    return [cut for cut in cuts if len(cut.pitches) >= size * 0.6]
 
 
 def _sample(lines: list[Tune], left, right, allowed, timed: bool) -> Sample:

@@ -1,7 +1,8 @@
 """Aggregate statistics for the alignment engine. `python -m benchmarks.freeze DATA` writes this file.
 
 Sources: 205 game melodies from VGMIDI (Ferreira and Whitehead), and from music21's corpus 650 folk tunes
-(Essen, O'Neill, Ryan) and 68 Bach chorale sopranos. Unrelated pairs are of different series or books.
+(Essen, O'Neill, Ryan) and 68 Bach chorale sopranos. Unrelated pairs are of different series or books,
+and of generated melodies.
 """
 
 # fmt: off
@@ -336,27 +337,29 @@ WORD_RATIO_BITS = (
 
 # What each term weighs, in 32nds of a point.
 WITHOUT_RHYTHM = {
-    'step': 22, 'lesser surprise': 25, 'greater surprise': 16, 'rare step': 27, 'new pitch': 5,
-    'semitone': 0, 'first semitone': -97, 'semitone drift': -124, 'semitone respelled': -97,
-    'octave': -195, 'astray': -335, 'changed a little': -35, 'changed by an octave': -32,
-    'changed by a leap': -141, 'split': -87, 'added': -123, 'wide edit': -269, 'edit on edit': -64,
-    'opens a cell': 36, 'opens both cells': 72, 'closes a cell': 66, 'closes both cells': 72
+    'step': 25, 'lesser surprise': 19, 'greater surprise': 16, 'rare step': 40, 'new pitch': 5,
+    'semitone': -16, 'first semitone': -58, 'semitone drift': -127, 'semitone respelled': -85,
+    'octave': -160, 'astray': -347, 'changed a little': -46, 'changed by an octave': -32,
+    'changed by a leap': -144, 'split': -83, 'added': -135, 'wide edit': -274, 'edit on edit': -64,
+    'wild lines': -15, 'wild step': -16, 'habit': -14, 'opens a cell': 59, 'opens both cells': 72,
+    'closes a cell': 72, 'closes both cells': 72
 }
 WITH_RHYTHM = {
-    'step': 0, 'lesser surprise': 16, 'greater surprise': 19, 'rare step': 31, 'new pitch': 14,
-    'semitone': -13, 'first semitone': -76, 'semitone drift': -112, 'semitone respelled': -81,
-    'octave': -161, 'astray': -275, 'changed a little': -67, 'changed by an octave': -32,
-    'changed by a leap': -191, 'split': -32, 'added': -64, 'wide edit': -160, 'edit on edit': -64,
-    'in time': 20, 'lesser rhythm': 21, 'greater rhythm': 16, 'changed in place': 88,
-    "changed note's rhythm": 49, 'out of time': -82, 'still out of time': -35, 'edit out of time': 0,
-    'opens a cell': 63, 'opens both cells': 72, 'closes a cell': 57, 'closes both cells': 72
+    'step': -2, 'lesser surprise': 19, 'greater surprise': 16, 'rare step': 40, 'new pitch': 11,
+    'semitone': -16, 'first semitone': -64, 'semitone drift': -121, 'semitone respelled': -72,
+    'octave': -141, 'astray': -325, 'changed a little': -74, 'changed by an octave': -32,
+    'changed by a leap': -198, 'split': -32, 'added': -70, 'wide edit': -160, 'edit on edit': -64,
+    'wild lines': -8, 'wild step': -20, 'habit': -16, 'in time': 33, 'lesser rhythm': 17,
+    'greater rhythm': 20, 'changed in place': 86, "changed note's rhythm": 43, 'out of time': -97,
+    'still out of time': -31, 'edit out of time': 0, 'opens a cell': 72, 'opens both cells': 72,
+    'closes a cell': 72, 'closes both cells': 72
 }
 
 # Without rhythm and with; for none, one and two long lines: base, two slopes by log2 of size, halving.
 BARS = (
-    ((15.31, 2.09, 2.09, 1.82), (5.74, 5.64, 1.39, 1.4), (13.32, 2.33, 2.33, 2.05)), ((13.27, 2.25,
-    2.25, 2.0), (9.37, 4.37, 1.51, 1.76), (8.04, 2.56, 2.56, 2.39))
+    ((14.03, 1.87, 1.87, 1.55), (6.85, 4.41, 1.6, 1.28), (8.62, 2.45, 2.45, 2.0)), ((13.92, 2.62, 2.62,
+    1.99), (5.45, 5.05, 2.15, 1.87), (8.02, 2.73, 2.73, 2.52))
 )
 
 # The pairs of unrelated excerpts that the bars were measured on, over all sizes.
-BAR_PAIRS = 6_723_855
+BAR_PAIRS = 7_572_991

@@ -38,7 +38,9 @@ class Notes:
         self.codes = codes_of(self.pitch, self.onset)
         self.depth: Ints = np.arange(len(self.line)) - self.start[self.line] if lines else self.line
         """How many notes of its line come before each note."""
-        self.pitch_bits, self.rhythm_bits = surprise(self.pitch, self.codes, self.depth * (self.pitch != SILENT))
+        self.pitch_bits, self.rhythm_bits = surprise(
+            self.pitch, self.codes, self.depth * (self.pitch != SILENT)
+        )
         self.fresh: Flags = self._fresh(sounding)
         """The notes whose surroundings have not stood earlier in their line."""
         self.size: Ints = np.bincount(self.line[self.fresh], minlength=len(lines))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plangate.match.arrays import Flags, Ints, earlier, opens
+from plangate.match.habits import habits_at
 from plangate.match.notes import SHORT_LINE, Notes
 from plangate.match.seeds import INVERSION, PRIME, RETROGRADE
 from plangate.match.surprise import BIT
@@ -19,6 +20,8 @@ Terms = dict[str, Ints]
 # A step that both lines saw coming is worth nothing at all, so no length of ostinato adds up to a finding.
 _FORESEEN = BIT // 2
 _RARE = 5 * BIT
+_TAME = 3 * BIT
+_WILDEST = 8 * BIT
 _NEAR = 4
 
 
@@ -59,13 +62,20 @@ class _Moves:
 def read(notes: Notes, paths: Paths) -> Reading:
     moves = _Moves(notes, paths)
     rhythm, out_of_time = _rhythm(notes, moves, paths)
-    return Reading(
-        _agreement(notes, moves) | _edits(notes, moves),
-        rhythm,
-        *_anchors(notes, moves),
-        moves.literal,
-        out_of_time,
-    )
+    pitch = _agreement(notes, moves) | _edits(notes, moves) | _habits(notes, moves)
+    return Reading(pitch, rhythm, *_anchors(notes, moves), moves.literal, out_of_time)
+
+
+def _habits(notes: Notes, moves: _Moves) -> Terms:
+    """Luck needs a habit in both lines, so the lesser counts."""
+    a, b = habits_at(notes, moves.a), habits_at(notes, moves.step_b)
+    least = np.minimum(*moves.bits)
+    wild = np.maximum(np.minimum(a.surprise, b.surprise) - _TAME, 0) * moves.live
+    return {
+        "wild lines": wild,
+        "wild step": np.minimum(np.maximum(least - _TAME, 0) * wild // BIT, _WILDEST),
+        "habit": np.maximum(least - np.maximum(a.own, b.own), 0) * moves.live,
+    }
 
 
 def _agreement(notes: Notes, moves: _Moves) -> Terms:
