@@ -6,12 +6,16 @@ python -m benchmarks.listen DATA [PART ...]
 import argparse
 import difflib
 import itertools
+import os
+import tempfile
 import time
+import tracemalloc
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
+import soundfile
 
 from benchmarks import band
 from benchmarks.hook_plants import Hook, Material, Plant, Played
@@ -19,7 +23,7 @@ from plangate.audio.extract import extract_hook
 from plangate.audio.hooks import Bar, Heard, find_hook
 from plangate.audio.partials import RATE
 from plangate.audio.read import excerpts
-from plangate.audio.salience import Recording, hear_samples
+from plangate.audio.salience import Recording, hear, hear_samples
 from plangate.melody import Melody
 from plangate.melody.score import read_score
 
@@ -163,7 +167,24 @@ def _shared_run(one: Melody, other: Melody) -> int:
     return 1 + difflib.SequenceMatcher(None, ours, theirs).find_longest_match().size
 
 
-PARTS = {part.__name__: part for part in (plants, unrelated, quotations, round_2, blupi, extraction)}
+def hour(_: Material) -> None:
+    """An hour of audio: its analysis, then one hook's search."""
+    sound, rate = soundfile.read(band.wesnoth("test")[0], frames=60 * 44100, dtype="int16")
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["PLANGATE_CACHE_DIR"] = folder
+        with soundfile.SoundFile(Path(folder, "hour.wav"), "w", rate, sound.shape[1]) as file:
+            for _minute in range(60):
+                file.write(sound)
+        tracemalloc.start()
+        for cache in ("empty", "warm"):
+            began = time.process_time()
+            find_hook(hear(Path(file.name))[0], ROUND_2)
+            print(f"  {cache} cache: {3600 / (time.process_time() - began):.0f} times real time")
+        print(f"  peak of allocated memory: {tracemalloc.get_traced_memory()[1] / 2**20:.0f} MiB")
+        tracemalloc.stop()
+
+
+PARTS = {part.__name__: part for part in (plants, unrelated, quotations, round_2, blupi, extraction, hour)}
 
 
 def main() -> None:

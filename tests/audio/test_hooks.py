@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 from plangate.audio.hooks import Bar, colour_change, find_hook, searchable
 from plangate.audio.partials import RATE
 from plangate.audio.salience import hear_samples
+from plangate.audio.sighting import as_written
+from plangate.audio.steps import steps_of
 from plangate.melody import Melody
 from tests.audio.players import CELL, FLUTE, HOOK, OTHER, REED, SINE, Track, passage, tune, wander
 
@@ -108,3 +110,15 @@ def test_a_statement_may_fill_the_recording_or_be_cut_off():
     assert not any(
         heard.whole for heard in find_hook(hear_samples([samples[: 2 * RATE]]), HOOK, bar=Bar.LENIENT)
     )
+
+
+def test_a_voice_in_block_chords_is_placed_by_its_own_key_and_tempo():
+    track = Track(10).play(HOOK, 2)
+    for seed in range(3):
+        track.play(tune([pitch - 7 for pitch in wander(seed, 10).pitches], HOOK.durations), 2)
+    recording = track.heard()
+    assert find_hook(recording, HOOK, 120) == []
+    (heard,) = find_hook(recording, HOOK, 120, Bar.LENIENT)
+    assert (round(heard.start), heard.transposition, heard.strict) == (2, 0, False)
+    assert as_written(recording, steps_of(HOOK), 12.5).path.frames[0] == pytest.approx(50, abs=3)
+    assert as_written(recording, steps_of(OTHER), 12.5) is None

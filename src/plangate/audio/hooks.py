@@ -10,7 +10,7 @@ import numpy as np
 from plangate.audio.network import LOWEST, PITCHES
 from plangate.audio.partials import FRAMES_A_SECOND
 from plangate.audio.salience import Recording
-from plangate.audio.sighting import sightings
+from plangate.audio.sighting import as_written, sightings
 from plangate.audio.signs import Sighting, scale
 from plangate.audio.steps import Step, rows_of, steps_of, transposition
 from plangate.melody import Melody
@@ -90,6 +90,8 @@ def find_hook(
         return []
     steps = _opening(hook)
     found = [one for search in _searches(steps, tempo, bar) for one in _clearing(recording, search, bar)]
+    if not found and bar is Bar.LENIENT and tempo and hook.onsets:
+        found = list(_as_written(recording, hook, tempo))
     # A piece of the hook is reported only where the whole is not.
     found.sort(key=lambda one: (len(one.steps) < len(steps), -one.margin))
     kept: list[_Weighed] = []
@@ -152,6 +154,14 @@ def _clearing(recording: Recording, search: _Search, bar: Bar) -> Iterator[_Weig
             return
 
 
+def _as_written(recording: Recording, hook: Melody, tempo: float) -> Iterator[_Weighed]:
+    notes = zip(range(MOST_NOTES), hook.pitches, hook.onsets, strict=False)
+    # In strict time, each repeated note is evidence too.
+    steps = [Step(pitch, range(index, index + 1), onset) for index, pitch, onset in notes]
+    if sighting := as_written(recording, steps, 60 * FRAMES_A_SECOND / tempo):
+        yield _Weighed(-math.inf, steps, sighting)
+
+
 def _overlap(one: Sighting, other: Sighting) -> bool:
     """A last note's end is a guess, and may be the next statement's first note, so it does not count."""
     return one.path.frames[0] < other.path.frames[-2] and other.path.frames[0] < one.path.frames[-2]
@@ -173,7 +183,7 @@ def _heard(weighed: _Weighed, hook_steps: int, tempo: float | None, frames: int)
         register=round(LOWEST + float(np.average(path.rows, weights=[len(s.notes) for s in steps])), 1),
         colour=tuple(round(float(share), 3) for share in shares / shares.sum()),
         notes=tuple(_notes_heard(steps, sounding, sighting.struck)),
-        whole=len(steps) == hook_steps and all(sounding),
+        whole=len(steps) >= hook_steps and all(sounding),
         strict=margin >= 0,
         pace=pace,
     )
