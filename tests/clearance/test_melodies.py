@@ -271,6 +271,17 @@ def test_a_larger_catalogue_asks_for_more():
     assert any(best(1, notes) and not best(500, notes) for notes in range(7, 13))
 
 
+def test_a_catalogue_in_a_narrow_style_does_not_flag_all_of_that_style():
+    rng = random.Random(0)
+    tunes = [
+        [(rng.choice((60, 62, 64, 67, 69)), rng.choice((1, 2, 4))) for _ in range(60)] for _ in range(860)
+    ]
+    cells = [line(notes[:16]) for notes in (tunes[0], *tunes[800:])]
+    copy, *clean = hits([line(notes) for notes in tunes[:800]], *cells)
+    assert 0 in {hit.line for hit in copy}
+    assert sum(map(bool, clean)) <= 2
+
+
 @settings(max_examples=25)
 @given(st.integers(0, 19), st.integers(0, 40), st.integers(-12, 12), st.sampled_from([0.5, 1, 1.5, 2]))
 def test_neither_key_nor_speed_nor_other_cues_change_a_result(source, start, shift, speed):

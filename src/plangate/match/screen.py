@@ -6,7 +6,7 @@ rises with the catalogue, with the cue, and with how much the rest of the cue so
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,11 +15,12 @@ from plangate.match.align import _listed
 from plangate.match.arrays import Flags, Floats, Ints, batches, ranges
 from plangate.match.figuration import is_figuration
 from plangate.match.follow import Followed, follow
+from plangate.match.idiom import surprise_by
 from plangate.match.notes import SHORT_LINE
 from plangate.match.openings import openings
 from plangate.match.screen_weights import BARS, WITH_RHYTHM, WITHOUT_RHYTHM
 from plangate.match.shelf import Shelf
-from plangate.match.terms import Reading, read
+from plangate.match.terms import Reading, Terms, read
 from plangate.match.types import HEAD_CELL, MELODY, Line, Lines, Passage
 from plangate.match.weigh import POINT, Sizes, best_spans, tally_of, weigh
 
@@ -36,6 +37,8 @@ _SMALLEST_CATALOGUE = 500
 # A cue is in the catalogue's idiom if most of its notes lie in passages that reach this share of the bar. Its bar
 # rises by what they reach beyond that, up to the second share. One passage could be most of a shorter line.
 _IDIOM_FROM, _IDIOM_MOST, _ONE_PASSAGE = 0.5, 0.18, 32
+# Or a passage loses what it scored for steps that the catalogue would have expected, between these shares.
+_SURPLUS_FROM, _SURPLUS_MOST = 0.08, 0.3
 # Every further way to match is another chance of luck, paid for in bits. Accompaniments are much alike.
 _NEW_RHYTHM, _TWO_PARTS = 1, 12
 _NOTES_AT_ONCE = 3_000
@@ -107,10 +110,10 @@ def _aligned(
     # A cue has a chance of luck in every part, so each is held to the bar for them all.
     pooled = np.where(cell, size, np.bincount(cue, size * ~cell)[cue])
     raised, reading = allowance(pooled, shelf.places)[asked], reading_of(followed)
-    timed = ~np.isnan(paths.speed)
+    timed, surplus = ~np.isnan(paths.speed), _surplus(shelf, followed, reading)
     lead = np.maximum(
-        _lead(followed, reading, WITHOUT_RHYTHM, BARS[0], raised) - _NEW_RHYTHM * timed,
-        np.where(timed, _lead(followed, reading, WITH_RHYTHM, BARS[1], raised), -np.inf),
+        _lead(followed, reading, surplus, raised, timed=False) - _NEW_RHYTHM * timed,
+        np.where(timed, _lead(followed, reading, surplus, raised, timed=True), -np.inf),
     )
     two_parts: Flags = (role[asked] > MELODY) & (roles[line] > MELODY)
     lead -= two_parts * _TWO_PARTS
@@ -126,17 +129,28 @@ def _aligned(
         yield int(asked[row]), int(line[row]), passage
 
 
-def _lead(
-    followed: Followed, reading: Reading, weights: Mapping[str, int], bar: tuple[float, float], raised: Floats
-) -> Floats:
-    """The bits by which each path is rarer than the bar."""
-    notes, paths, (base, halving) = followed.notes, followed.paths, bar
-    score, span = best_spans(paths, tally_of(reading, weights))
-    start, stop = paths.a[span.first], paths.a[span.last] + 1
-    best = np.zeros(len(notes.line))
-    np.maximum.at(best, ranges(start, stop - start), np.repeat(score / POINT, stop - start))
-    idiom = np.clip(_usual(followed, best / base) - _IDIOM_FROM, 0, _IDIOM_MOST) * base
-    lead: Floats = (score / POINT - base - raised - idiom[followed.asked]) / halving
+def _surplus(shelf: Shelf, followed: Followed, reading: Reading) -> Terms:
+    """By how much more each step surprises music at large than it does the catalogue."""
+    pitch, rhythm = (
+        bits[followed.paths.a].astype(np.int32) for bits in surprise_by(shelf.idiom, followed.notes)
+    )
+    return {
+        "our surprise": reading.pitch["our surprise"] - pitch * (reading.pitch["step"] > 0),
+        "our rhythm": reading.rhythm["our rhythm"] - rhythm * (reading.rhythm["in time"] > 0),
+    }
+
+
+def _lead(followed: Followed, reading: Reading, surplus: Terms, raised: Floats, *, timed: bool) -> Floats:
+    """The bits by which each path is rarer than the bar, weighed with its rhythm or without."""
+    weights, (base, halving) = WITH_RHYTHM if timed else WITHOUT_RHYTHM, BARS[timed]
+    score, span = best_spans(followed.paths, tally_of(reading, weights))
+    start, stop = followed.paths.a[span.first], followed.paths.a[span.last] + 1
+    best = np.zeros(len(followed.notes.line))
+    np.maximum.at(best, ranges(start, stop - start), np.repeat(score / POINT / base, stop - start))
+    of_cue = np.clip(_usual(followed, best) - _IDIOM_FROM, 0, _IDIOM_MOST)[followed.asked]
+    total = tally_of(reading._replace(pitch=surplus, rhythm={}), weights).total / POINT / base
+    of_passage = np.minimum(total[span.last] - total[span.first] - _SURPLUS_FROM, _SURPLUS_MOST)
+    lead: Floats = (score / POINT - base * (1 + np.maximum(of_cue, of_passage)) - raised) / halving
     return lead
 
 

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from plangate.match.arrays import Floats, Ints, batches, ranges
+from plangate.match.idiom import counts_of
 from plangate.match.notes import Notes
 from plangate.match.seeds import SEED_STEPS
 from plangate.match.types import Line
@@ -57,6 +58,8 @@ class Shelf(NamedTuple):
     onset: Floats
     start: Ints
     length: Ints
+    idiom: Ints
+    """How often each step follows each other."""
     in_rhythm: Index
     any_rhythm: Index
     """The lines that have a rhythm, filed with it and without."""
@@ -64,13 +67,13 @@ class Shelf(NamedTuple):
 
     @classmethod
     def of(cls, arrays: Sequence[Any]) -> "Shelf":
-        indexes = (Index(*arrays[at : at + 3]) for at in range(5, len(arrays), 3))
-        return cls._make((*arrays[:5], *indexes))
+        indexes = (Index(*arrays[at : at + 3]) for at in range(6, len(arrays), 3))
+        return cls._make((*arrays[:6], *indexes))
 
     @property
     def arrays(self) -> list[Any]:
         """All that `of` needs to make it again."""
-        return [*self[:5], *self.in_rhythm, *self.any_rhythm, *self.no_rhythm]
+        return [*self[:6], *self.in_rhythm, *self.any_rhythm, *self.no_rhythm]
 
     @property
     def places(self) -> int:
@@ -85,12 +88,13 @@ class Shelf(NamedTuple):
 
 def shelve(lines: Sequence[Line]) -> Shelf:
     length = np.array([len(line.pitches) for line in lines], dtype=np.int32)
-    columns, size = [], 0
+    columns, counts, size = [], [], 0
     for rows in batches(length, _NOTES_AT_ONCE):
         notes = Notes(lines[rows])
         pitch, onset = notes.pitch.clip(0, 255).astype(np.uint8), notes.onset.astype(np.float32)
         over_places = (steps_of(notes), np.pad(pitch, MARGIN), np.pad(onset, MARGIN))
         columns.append((*over_places, *(at + size + MARGIN for at in (notes.start, seed_places(notes)))))
+        counts.append(counts_of(notes))
         size += len(over_places[0])
     steps, pitch, onset, start, places = map(np.concatenate, zip(*columns, strict=True))
     timed = ~np.isnan(onset[places])
@@ -99,7 +103,7 @@ def shelve(lines: Sequence[Line]) -> Shelf:
         _index(steps, places[timed], _WITHOUT_RHYTHM),
         _index(steps, places[~timed], _WITHOUT_RHYTHM),
     )
-    return Shelf._make((steps, pitch, onset, start.astype(np.int32), length, *indexes))
+    return Shelf._make((steps, pitch, onset, start.astype(np.int32), length, sum(counts), *indexes))
 
 
 def steps_of(notes: Notes) -> Ints:
