@@ -337,28 +337,28 @@ WORD_RATIO_BITS = (
 
 # What each term weighs, in 32nds of a point.
 WITHOUT_RHYTHM = {
-    'step': 25, 'lesser surprise': 19, 'greater surprise': 16, 'rare step': 40, 'new pitch': 5,
-    'semitone': -16, 'first semitone': -58, 'semitone drift': -127, 'semitone respelled': -85,
-    'octave': -160, 'astray': -347, 'changed a little': -46, 'changed by an octave': -32,
-    'changed by a leap': -144, 'split': -83, 'added': -135, 'wide edit': -274, 'edit on edit': -64,
-    'wild lines': -15, 'wild step': -16, 'habit': -14, 'opens a cell': 59, 'opens both cells': 72,
+    'step': 29, 'lesser surprise': 18, 'greater surprise': 16, 'rare step': 40, 'new pitch': 5,
+    'semitone': -16, 'first semitone': -65, 'semitone drift': -127, 'semitone respelled': -86,
+    'octave': -167, 'astray': -351, 'changed a little': -70, 'changed by an octave': -32,
+    'changed by a leap': -146, 'split': -88, 'added': -140, 'wide edit': -280, 'edit on edit': -64,
+    'wild lines': -12, 'wild step': -17, 'habit': -19, 'opens a cell': 62, 'opens both cells': 72,
     'closes a cell': 72, 'closes both cells': 72
 }
 WITH_RHYTHM = {
-    'step': -2, 'lesser surprise': 19, 'greater surprise': 16, 'rare step': 40, 'new pitch': 11,
-    'semitone': -16, 'first semitone': -64, 'semitone drift': -121, 'semitone respelled': -72,
-    'octave': -141, 'astray': -325, 'changed a little': -74, 'changed by an octave': -32,
-    'changed by a leap': -198, 'split': -32, 'added': -70, 'wide edit': -160, 'edit on edit': -64,
-    'wild lines': -8, 'wild step': -20, 'habit': -16, 'in time': 33, 'lesser rhythm': 17,
-    'greater rhythm': 20, 'changed in place': 86, "changed note's rhythm": 43, 'out of time': -97,
-    'still out of time': -31, 'edit out of time': 0, 'opens a cell': 72, 'opens both cells': 72,
+    'step': -2, 'lesser surprise': 19, 'greater surprise': 16, 'rare step': 40, 'new pitch': 10,
+    'semitone': -16, 'first semitone': -63, 'semitone drift': -111, 'semitone respelled': -73,
+    'octave': -143, 'astray': -334, 'changed a little': -86, 'changed by an octave': -32,
+    'changed by a leap': -181, 'split': -32, 'added': -77, 'wide edit': -160, 'edit on edit': -64,
+    'wild lines': -6, 'wild step': -21, 'habit': -19, 'in time': 34, 'lesser rhythm': 17,
+    'greater rhythm': 19, 'changed in place': 75, "changed note's rhythm": 39, 'out of time': -94,
+    'still out of time': -25, 'edit out of time': 0, 'opens a cell': 72, 'opens both cells': 72,
     'closes a cell': 72, 'closes both cells': 72
 }
 
 # Without rhythm and with; for none, one and two long lines: base, two slopes by log2 of size, halving.
 BARS = (
-    ((14.03, 1.87, 1.87, 1.55), (6.85, 4.41, 1.6, 1.28), (8.62, 2.45, 2.45, 2.0)), ((13.92, 2.62, 2.62,
-    1.99), (5.45, 5.05, 2.15, 1.87), (8.02, 2.73, 2.73, 2.52))
+    ((13.55, 1.92, 1.92, 1.57), (5.92, 4.47, 1.69, 1.32), (4.81, 2.73, 2.73, 2.11)), ((14.48, 2.48,
+    2.48, 1.92), (7.82, 4.58, 1.94, 1.78), (8.52, 2.65, 2.65, 2.47))
 )
 
 # The pairs of unrelated excerpts that the bars were measured on, over all sizes.

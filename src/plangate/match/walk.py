@@ -33,6 +33,7 @@ _OUT_OF_TIME = np.int16(10)
 _EDIT_OUT_OF_TIME = np.int16(20)
 _GOES_ON = np.int16(16)
 _GOES_FURTHER = np.int16(10)
+_PREFERRED = np.int16(200)
 _BARRED = np.int16(700)
 _GLANCE_MOVES = 12
 _GLANCE_DROP = 4 * BIT
@@ -198,6 +199,10 @@ def _best_move(x: _Options, y: _Options) -> tuple[Ints, Ints, Ints]:
     gain += astray * (np.minimum(gain, 0) - gain - _ASTRAY)
     same = x.then[:, None] == y.then
     hope = same[:-1, :-1] * (_GOES_ON + same[1:, 1:] * _GOES_FURTHER)
+    # Or a dull note that both lines share would be passed over for a surprising one behind it.
+    hope[0, 0] += (exact[0, 0] & ~out_of_time[0, 0]) * _PREFERRED
+    for skip in range(1, REACH):
+        hope[skip, skip] -= exact[0, 0] * _PREFERRED
     # The move's number rides in the low bits, so one maximum picks it, and a tie goes to the shortest.
     choice = ((gain + hope) * _RANKS - _RANK).reshape(REACH**2, -1).max(axis=0)
     move = (-choice & (_RANKS - 1)).astype(np.intp)

@@ -28,9 +28,10 @@ _FEWEST_PITCHES = 3
 # Every further way to match is another chance of luck, paid for in bits.
 _NEW_RHYTHM = 2
 _TURNED = 3
-# An altered end is shown if it earns this many points, and needs a licence if its notes alone earn the second.
+# An altered end counts if it earns this many points.
 _SHOWN_END = 6 * POINT
-_SURE_END = 9 * POINT
+# Luck adds this much to a literal quotation about once in a hundred times, so less needs no licence.
+_LUCKY_POINTS, _LUCKY_MOVES = 15 * POINT, 2
 _NEVER = -(1 << 30)
 
 
@@ -78,36 +79,55 @@ def bars(timed: Flags, sizes: Sizes) -> Bars:
 
 def weigh(notes: Notes, paths: Paths, sizes: Sizes, least: float) -> tuple[Ints, Weighed]:
     """The paths whose lead is over `least`: their numbers, and their passages."""
-    reading, owner, timed = read(notes, paths), paths.owner, ~np.isnan(paths.speed)
+    lead, halving, span, tally, edited = _judged(read(notes, paths), paths, sizes)
+    span = _widened(span, edited)
+    rows = np.flatnonzero((lead > least) & _substantial(notes, paths, span))
+    # An end that the passage needs in order to clear the bar is always shown.
+    margin = np.minimum(_SHOWN_END, (lead - least) * halving * POINT / 2)
+    shown = _trimmed(paths, span, edited, tally, margin[paths.owner])
+    shown = Span(*np.where(_substantial(notes, paths, shown), shown, span))
+    doubtful = _notes_in(paths, shown) - _sure_notes(paths, shown, edited, tally.total)
+    cut = paths.cut(rows, shown.first[rows], (shown.last - shown.first + 1)[rows])
+    return rows, Weighed(cut, lead[rows], doubtful[rows])
+
+
+def _judged(reading: Reading, paths: Paths, sizes: Sizes) -> tuple[Floats, Floats, Span, Tally, Flags]:
+    """The lead, halving, span and tally of each path's better reading, and which moves are edits in it."""
+    owner, timed = paths.owner, ~np.isnan(paths.speed)
     cost = _TURNED * (paths.form != PRIME)
     tally = tally_of(reading, frozen.WITHOUT_RHYTHM)
     score, span = best_spans(paths, tally)
     bar = bars(np.zeros_like(timed), sizes)
     lead = (score / POINT - bar.score) / bar.halving - cost - _NEW_RHYTHM * timed
-    halving, edited = bar.halving, ~reading.literal
-    if timed.any():
-        in_rhythm = tally_of(reading, frozen.WITH_RHYTHM)
-        score, other = best_spans(paths, in_rhythm)
-        bar = bars(timed, sizes)
-        other_lead = (score / POINT - bar.score) / bar.halving - cost
-        kept = timed & (other_lead > lead)
-        lead, halving = np.where(kept, (other_lead, bar.halving), (lead, halving))
-        span, tally = Span(*np.where(kept, other, span)), Tally(*np.where(kept[owner], in_rhythm, tally))
-        # One step out of time is likelier to be luck than a change. In a new rhythm, any step may be.
-        edited |= (
-            reading.out_of_time
-            & (kept & (_count(reading.out_of_time, span) * 4 < span.last - span.first))[owner]
-        )
-    span = _widened(span, edited)
-    enough = (lead > least) & _substantial(notes, paths, span)
-    margin = np.minimum(_SHOWN_END, (lead - least) * halving * POINT / 2)
-    shown = _trimmed(paths, span, edited, tally, margin[owner])
-    shown = Span(*np.where(_substantial(notes, paths, shown), shown, span))
-    sure = _trimmed(paths, shown, edited, Tally(tally.total, *np.zeros_like(tally[1:])), _SURE_END)
-    doubtful = _notes_in(paths, shown) - _notes_in(paths, sure)
-    rows = np.flatnonzero(enough)
-    cut = paths.cut(rows, shown.first[rows], (shown.last - shown.first + 1)[rows])
-    return rows, Weighed(cut, lead[rows], doubtful[rows])
+    if not timed.any():
+        return lead, bar.halving, span, tally, ~reading.literal
+    other_tally = tally_of(reading, frozen.WITH_RHYTHM)
+    score, other_span = best_spans(paths, other_tally)
+    other_bar = bars(timed, sizes)
+    other_lead = (score / POINT - other_bar.score) / other_bar.halving - cost
+    kept = timed & (other_lead > lead)
+    span = Span(*np.where(kept, other_span, span))
+    # Where the rhythm holds, a step out of time is an edit. In a new rhythm it is nothing special.
+    holds = timed & (_count(reading.out_of_time, span) * 4 < span.last - span.first)
+    return (
+        np.where(kept, other_lead, lead),
+        np.where(kept, other_bar.halving, bar.halving),
+        span,
+        Tally(*np.where(kept[owner], other_tally, tally)),
+        ~reading.literal | reading.out_of_time & holds[owner],
+    )
+
+
+def _sure_notes(paths: Paths, span: Span, edited: Flags, total: Ints) -> Ints:
+    """How many notes are left without those that luck may have added to a shorter quotation."""
+    owner, pair, nothing = paths.owner, np.arange(len(total)), np.zeros_like(total)
+    trimmed = _notes_in(paths, _trimmed(paths, span, edited, Tally(total, nothing, nothing), _SHOWN_END))
+    start = np.maximum(latest(edited), span.first[owner])
+    beyond = (total[span.last] - total[span.first])[owner] - (total - total[start])
+    little = (beyond < _LUCKY_POINTS) | ((span.last - span.first)[owner] - (pair - start) <= _LUCKY_MOVES)
+    is_core = (pair <= span.last[owner]) & (pair - start >= _FEWEST_MOVES) & little
+    core = np.maximum.reduceat(is_core * (pair - start + 1), paths.first)
+    return np.where(core > 0, np.minimum(core, trimmed), trimmed)
 
 
 def tally_of(reading: Reading, weights: Mapping[str, int]) -> Tally:
