@@ -72,7 +72,7 @@ def align(notes: Notes, search: Search) -> Iterator[Alignment]:
             paths = weighed.paths
             ends_b = np.sort([paths.b[paths.first], paths.b[paths.last]], axis=0)
             covered[:, rows][:, found] = paths.a[paths.first], paths.a[paths.last], *ends_b
-            yield from _listed(notes, weighed)
+            yield from listed(notes, weighed)
         low_a, high_a, low_b, high_b = covered[:, np.cumsum(leads) - 1]
         inside = (low_a <= waiting.a) & (waiting.a < high_a) & (low_b <= waiting.b) & (waiting.b <= high_b)
         waiting = waiting.pick(~leads & ~inside)
@@ -122,7 +122,7 @@ def _followed(notes: Notes, search: Search, seeds: Seeds) -> tuple[Ints, Weighed
     return weigh(notes, walk(notes, seeds), _sizes(notes, search, seeds), search.least_lead)
 
 
-def _listed(notes: Notes, weighed: Weighed) -> Iterator[Alignment]:
+def listed(notes: Notes, weighed: Weighed) -> Iterator[Alignment]:
     """A move over as many notes in one line as in the other pairs those notes too: they are changed notes."""
     paths, first = weighed.paths, weighed.paths.first
     step_b = paths.b - earlier(paths.b)

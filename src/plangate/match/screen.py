@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plangate.match.align import _listed
+from plangate.match.align import listed
 from plangate.match.arrays import Flags, Floats, Ints, batches, ranges
 from plangate.match.figuration import is_figuration
 from plangate.match.follow import Followed, follow
@@ -123,7 +123,7 @@ def _aligned(
     logs = np.log2(pooled[asked[rows]])
     kept, weighed = weigh(notes, paths.pick(rows), Sizes(np.ones_like(rows), logs, logs), -_MOST_LEAD)
     rarity = (RARITY * np.exp2(np.minimum(lead, _MOST_LEAD).round(2))).round()
-    for row, found in zip(rows[kept], _listed(notes, weighed), strict=True):
+    for row, found in zip(rows[kept], listed(notes, weighed), strict=True):
         theirs = tuple(note + int(first[row]) for note in found.notes_b)
         passage = Passage(0, 0, found.notes_a, theirs, "alignment", rarity=float(rarity[row]))
         yield int(asked[row]), int(line[row]), passage
