@@ -26,7 +26,7 @@ and of generated melodies.
 """
 '''
 REMARKS = {
-    "INTERVAL_BITS": "Surprise in eighths of a bit, a byte each: by the scale step, and the interval, before an interval.",
+    "INTERVAL_BITS": "An interval's surprise, a byte of eighths of a bit each, by the two before it.",
     "RATIO_BITS": "The same for a step's length against the one before, by the two such ratios before it.",
     "ECHO_WEIGHTS": "What an echo weighs, by distance and state: of a pitch, of a scale step and of a length.",
     "WORD_DEGREE_BITS": "For seeds: the surprise of a scale step, and of a ratio, by the one before it.",

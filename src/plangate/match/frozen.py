@@ -7,7 +7,7 @@ and of generated melodies.
 
 # fmt: off
 
-# Surprise in eighths of a bit, a byte each: by the scale step, and the interval, before an interval.
+# An interval's surprise, a byte of eighths of a bit each, by the two before it.
 INTERVAL_BITS = (
     '603e3b606032603654212e271c1f10221a232517602744376046353660515960605e3a3e453138392d37152a1a2a32225f2d'
     '433d39602f08604b513a5d5855475e343a342621113a271c1c1e3f202b2c2133201a60383f514a4542364b29272c211a1b2a'

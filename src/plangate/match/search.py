@@ -15,10 +15,12 @@ from plangate.match.distinct import distinct, spelled
 from plangate.match.notes import Notes
 from plangate.match.pairs import Soundtrack
 from plangate.match.seeds import Meeting
+from plangate.match.steps import SCALE_STEPS
 from plangate.match.types import HEAD_CELL, MELODY, Line, Lines, Passage
 
 # Where a plan has said what to look for, far less evidence will do than where every pair is searched.
 _DECLARED_RARITY = 30.0
+_ECHO_RARITY = 8.0
 _PLAIN_QUOTATION = 7
 
 
@@ -73,7 +75,13 @@ def echoes(a: Lines, b: Lines, notes: int | None) -> bool:
         enough = max(min(notes or _PLAIN_QUOTATION, _PLAIN_QUOTATION, len(source.pitches)), 1)
         if _longest_run(source.pitches, a, enough) >= enough:
             return True
-    return bool(shared_passages([a, b], thresholds=Thresholds(rarity=_DECLARED_RARITY)))
+    # A quotation too short to align may still be in another mode, or have a note in another octave.
+    cell = _in_scale(b[HEAD_CELL].pitches)
+    steps = min(notes or _PLAIN_QUOTATION, _PLAIN_QUOTATION, len(cell) + 1) - 1
+    lines = [_in_scale(line.pitches) for line in a]
+    if cell and any(cell[at : at + steps] in line for at in range(len(cell) - steps + 1) for line in lines):
+        return True
+    return bool(shared_passages([a, b], thresholds=Thresholds(rarity=_ECHO_RARITY)))
 
 
 def likeness(cues: Sequence[Lines], pairs: Sequence[tuple[int, int]]) -> Sequence[float]:
@@ -106,6 +114,11 @@ def _named(passage: Passage, a: Lines, b: Lines) -> Passage:
     if passage.found_by != "alignment":
         return passage
     return passage._replace(changes=changes_in(passage, a[passage.line_a], b[passage.line_b]))
+
+
+def _in_scale(pitches: Sequence[int]) -> bytes:
+    """The intervals in scale steps, whatever the octave."""
+    return (SCALE_STEPS[np.diff(np.array(pitches, dtype=np.intp))] % 7).tobytes()
 
 
 def _longest_run(pitches: Sequence[int], lines: Lines, enough: int | None = None) -> int:

@@ -18,7 +18,7 @@ RATIOS = 12
 # Semitones to scale steps, so that major and minor spell alike. The tritone counts as a fourth.
 _OCTAVE = (0, 1, 1, 2, 2, 3, 3, 4, 5, 5, 6, 6)
 _UP = np.add.outer(7 * np.arange(11), _OCTAVE).ravel()[:128]
-_SCALE_STEPS = np.concatenate([_UP, -_UP[:0:-1]]).astype(np.int8)
+SCALE_STEPS = np.concatenate([_UP, -_UP[:0:-1]]).astype(np.int8)
 # Just off the midpoints between written note values, so that rounding in their onsets can't change a code.
 _NUDGE = np.float32(0.01)
 
@@ -49,7 +49,7 @@ def codes_of(pitch: Ints, onset: Floats) -> Codes:
     sounds &= earlier(sounds)
     leap = np.clip(pitch - earlier(pitch), -127, 127)
     interval = ((np.clip(leap, -WIDEST, WIDEST) + WIDEST + 1) * sounds).astype(np.int8)
-    scale_steps = _SCALE_STEPS[leap]
+    scale_steps = SCALE_STEPS[leap]
     degree = (np.clip(scale_steps, 1 - DEGREES // 2, DEGREES // 2 - 1) + DEGREES // 2) * sounds
     with np.errstate(all="ignore"):
         octaves = np.log2(np.diff(onset, prepend=np.nan).astype(np.float32))
