@@ -34,13 +34,13 @@ def run_rules(evidence: Evidence, *, strict: bool = False) -> Outcome:
         findings=tuple(sorted(findings, key=_place)),
         plans=len(project.cues),
         checked=len(project.focus),
-        pairs=_pairs(project) if evidence.command != "clear" else 0,
+        pairs=_pairs(project, evidence.command),
         unmelodic=sum(not cue.plan.melodic and not cue.has_notes for cue in project.focus),
         accepted=tuple(sorted(accepted, key=_place)),
         references=sum(evidence.catalogue.searched.values()) if evidence.catalogue else None,
         strict=strict or project.config.strict,
         notices=tuple(dict.fromkeys(evidence.notices)),
-        noun="file" if evidence.command == "clear" else "plan",
+        noun="plan" if evidence.command == "check" or all(cue.text for cue in project.cues) else "file",
     )
     if project.stranded and not outcome.errors and evidence.command == "check":
         raise PlangateError(
@@ -57,7 +57,7 @@ def _place(finding: Finding) -> tuple[object, ...]:
     return finding.location.path, order, finding.rule, finding.cues, finding.message
 
 
-def _pairs(project: Project) -> int:
-    tuneful = sum(cue.has_notes for cue in project.cues)
-    focused = sum(cue.has_notes for cue in project.focus)
-    return focused * (tuneful - focused) + focused * (focused - 1) // 2
+def _pairs(project: Project, command: str) -> int:
+    compared = {cue for cue in project.cues if cue.has_notes or (command == "listen" and cue.plan.render)}
+    focused = len(compared & project.focus) if command != "clear" else 0
+    return focused * (len(compared) - focused) + focused * (focused - 1) // 2

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.plans import OTHER, files, plan
+from tests.plans import OTHER, ROOT, files, found, plan
 
 LANTERN = "The lantern sways above the salted stair\nAnd gulls unpick the stitches of the tide\n"
 ORCHARD = "Beneath the quince a tinker mends his drum\nWhile marigolds grow rusty in the rain\n"
@@ -81,3 +81,8 @@ def test_what_cannot_be_read_does_not_pass(name, rule, cli, write):
 def test_with_nothing_to_compare_it_cannot_run(arguments, cli, write):
     write({"tunes/a.abc": "X:1\nK:C\nCDEF", "a.doc": ""})
     assert cli("clear", *arguments).code == 2
+
+
+def test_the_example(cli):
+    done = cli("check", ROOT / "examples/clearance/plans", "--format", "json")
+    assert found(done) == [("uncleared-lyric", "SHANTY"), ("uncleared-melody", "SHANTY")]

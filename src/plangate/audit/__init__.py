@@ -79,7 +79,7 @@ class Audit:
         if (catalogue := self._catalogue) is not None:
             from plangate.clearance.recordings import Recordings
 
-            references = Recordings(catalogue, self._progress)
+            references = Recordings(catalogue, self._notices, self._progress)
             for cue, recording in self._heard("Searching the catalogue", self._project.focused):
                 own = references.samples(cue, cue.named_file(cue.plan.render or ""))
                 samples += own

@@ -22,8 +22,8 @@ from plangate.wording import interval, times
 class Recordings:
     """The catalogue, as a render is searched for it."""
 
-    def __init__(self, catalogue: Catalogue, progress: Progress) -> None:
-        self._progress = progress
+    def __init__(self, catalogue: Catalogue, notices: list[str], progress: Progress) -> None:
+        self._notices, self._progress = notices, progress
         self._files: list[Path] = []
         self._tunes = [
             (tune.source, Reference("", tune.melody, tune.tempo)) for tune in tunes_in(catalogue, progress)
@@ -43,8 +43,12 @@ class Recordings:
 
     def samples(self, cue: Cue, track: Path) -> list[Borrowing]:
         files = [file for file in self._files if file != cue.file]
-        found = find_samples(track, files, self._progress).samples if files else ()
-        return [_sampled(cue, sample) for sample in found]
+        if not files:
+            return []
+        search = find_samples(track, files, self._progress)
+        short = (problem for problem in search.problems if problem.kind == "short")
+        self._notices += [f"{shown(problem.path)}: {problem.message}." for problem in short]
+        return [_sampled(cue, sample) for sample in search.samples]
 
     def replays(self, cue: Cue, recording: Recording, samples: Sequence[Borrowing]) -> Iterator[Borrowing]:
         tunes = [(source, tune) for source, tune in self._tunes if source.file != cue.file]

@@ -16,7 +16,7 @@ def summary(outcome: Outcome) -> str:
     counts = [count(n, noun) for n, noun in ((outcome.errors, "error"), (outcome.warnings, "warning")) if n]
     found = " and ".join(counts) or "no findings"
     part = f"{outcome.checked:,} of " if outcome.checked != outcome.plans else ""
-    facts = [f"{count(outcome.pairs, 'pair')} compared"] * (outcome.noun == "plan")
+    facts = [f"{count(outcome.pairs, 'pair')} compared"] * bool(outcome.pairs or outcome.references is None)
     facts += [f"{outcome.unmelodic:,} with no melody"] * bool(outcome.unmelodic)
     facts += [f"{count(len(outcome.accepted), 'finding')} hidden by the baseline"] * bool(outcome.accepted)
     facts += ["warnings fail under strict"] * (not outcome.passed and not outcome.errors)
