@@ -8,6 +8,7 @@ import json
 import os
 import re
 import resource
+import shutil
 import statistics
 import subprocess
 import sys
@@ -112,7 +113,9 @@ def accuracy(home: Path, split: Material) -> None:
     report_found(
         home, "as a head cell with no rhythm", [one._replace(cue=one.cue.untimed()) for one in cells]
     )
-    report_flagged(home, "whole game cues", games)
+    for tune, findings in zip(games, report_flagged(home, "whole game cues", games), strict=True):
+        if findings:
+            print(f"    {tune.title}: {findings[0]['message']}")
     report_flagged(home, "whole game cues with no rhythm", [tune.untimed() for tune in games])
     report_flagged(home, "game head cells of 16 notes", [tune.cut(0, 16) for tune in games])
     report_flagged(home, "game head cells of 8 notes", [tune.cut(0, 8) for tune in games])
@@ -172,6 +175,7 @@ def small(home: Path, split: Material) -> None:
 
 def speed(home: Path, split: Material) -> None:
     """Whole processes, taken in turn. A plain check needs a second plan, which has six notes."""
+    shutil.rmtree(home / ".cache", ignore_errors=True)
     write_books(home / "files", split.catalogue, 1)
     hosts = [tune.cut(0, plants.WHOLE) for tune in split.games if len(tune.pitches) >= plants.WHOLE]
     copy = planted(split.catalogue, split.sources, hosts, 1, ("mixed",))[0].cue

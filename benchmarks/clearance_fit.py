@@ -114,7 +114,8 @@ def trials(tuning: Material, start: dict[str, int], *, timed: bool) -> list[Tria
 def fit(tuning: Material, *, timed: bool) -> tuple[dict[str, int], tuple[float, float]]:
     """Logistic regression, drawn back to the engine's weights. Each round picks the best passages anew."""
     weights = dict(frozen.WITH_RHYTHM if timed else frozen.WITHOUT_RHYTHM)
-    weights |= dict.fromkeys(["our surprise", "our rhythm"][: 1 + timed], 0)
+    terms = screen.reading_of(follow(shelve(tuning.games[:1]), tuning.games[:1]))
+    weights |= {name: 0 for name in terms.pitch | (terms.rhythm if timed else {}) if name not in weights}
     every = trials(tuning, weights, timed=timed)
     points = prior = np.array(list(weights.values())) / WEIGHT
     bounds = [(None, 0 if name in EDITS else None) for name in weights]

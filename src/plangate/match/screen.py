@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plangate.match.align import listed
-from plangate.match.arrays import Flags, Floats, Ints, batches, ranges
+from plangate.match.arrays import Flags, Floats, Ints, batches, earlier, opens, ranges
 from plangate.match.figuration import is_figuration
 from plangate.match.follow import Followed, follow
 from plangate.match.idiom import surprise_by
@@ -20,6 +20,7 @@ from plangate.match.notes import SHORT_LINE
 from plangate.match.openings import openings
 from plangate.match.screen_weights import BARS, WITH_RHYTHM, WITHOUT_RHYTHM
 from plangate.match.shelf import Shelf
+from plangate.match.surprise import BIT
 from plangate.match.terms import Reading, Terms, read
 from plangate.match.types import HEAD_CELL, MELODY, Line, Lines, Passage
 from plangate.match.weigh import POINT, Sizes, best_spans, tally_of, weigh
@@ -85,12 +86,19 @@ def different(lines: Lines) -> list[tuple[int, Line]]:
 
 def reading_of(followed: Followed) -> Reading:
     """The engine's terms, and the surprise of each step in the cue alone."""
-    notes, at = followed.notes, followed.paths.a
-    reading = read(notes, followed.paths)
-    return reading._replace(
-        pitch=reading.pitch | {"our surprise": notes.pitch_bits[at] * (reading.pitch["step"] > 0)},
-        rhythm=reading.rhythm | {"our rhythm": notes.rhythm_bits[at] * (reading.rhythm["in time"] > 0)},
-    )
+    notes, paths = followed.notes, followed.paths
+    reading, a = read(notes, paths), paths.a
+    live, in_time = reading.pitch["step"] > 0, reading.rhythm["in time"] > 0
+    extra = (a - earlier(a) - paths.b + earlier(paths.b)) * ~opens(paths.owner)
+    pitch, rhythm = notes.pitch_bits[a] * live, notes.rhythm_bits[a] * in_time
+    in_rhythm = {
+        "our rhythm": rhythm,
+        "our ornament's rhythm": notes.rhythm_bits[a - 1] * (in_time & (extra == 1)),
+        "our rhythm after an edit": rhythm * (earlier(extra) != 0),
+        "edit in time": (in_time & (extra != 0)) * np.int16(BIT),
+    }
+    in_pitch = {"our surprise": pitch, "our first bit": np.minimum(pitch, BIT)}
+    return reading._replace(pitch=reading.pitch | in_pitch, rhythm=reading.rhythm | in_rhythm)
 
 
 def allowance(notes: Ints, places: int) -> Floats:

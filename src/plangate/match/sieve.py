@@ -28,7 +28,7 @@ _NOTE, _NEARLY, _NO_NOTE = np.int16(4), np.int16(40), np.int16(24)
 _MOST_BITS = 8 * BIT
 _ON_TIME = np.float32(0.04)
 # A line shares out this many seeds among its places, but each has from so few to so many on either side.
-_SEEDS, _FEWEST, _MOST = 24_000, 48, 512
+_SEEDS, _FEWEST, _MOST = 36_000, 48, 512
 _SEEDS_AT_ONCE = 1 << 14
 # The least worth, for each bit of the chances that the line and the catalogue have: with rhythm, and without.
 _LEAST, _LEAST_UNTIMED = 0.9, 0.6
@@ -36,7 +36,7 @@ _MOST_FOR_TWO_LINES = 8
 # What each sieve lets through: a line's best leads, and the best of every few notes, so that no passage crowds
 # out another. Some pass by the coarse sieve alone, as a copy need not keep the time.
 _NEARBY = 8
-_COARSE, _FINE, _COARSE_ALONE = (2500, 40), (100, 3), (30, 0)
+_COARSE, _FINE, _COARSE_ALONE = (2500, 40), (130, 3), (30, 0)
 _NO_RHYTHM, _ANY_RHYTHM = (150, 3), (40, 1)
 
 _Array = TypeVar("_Array", Ints, Floats)
