@@ -62,7 +62,7 @@ def _write(values: dict[str, object], styles: dict[str, list[tunes.Tune]]) -> No
     kept = {name: value for name, value in vars(importlib.reload(frozen)).items() if name.isupper()}
     text = HEADER.format(**{name: len(some) for name, some in styles.items()}) + "\n# fmt: off\n"
     for name, value in (kept | values).items():
-        rows = textwrap.wrap(value, 100) if isinstance(value, str) else _wrapped(repr(value)[1:-1])
+        rows = textwrap.wrap(value, 112) if isinstance(value, str) else _wrapped(repr(value)[1:-1])
         text += f"\n# {REMARKS[name]}\n" if name in REMARKS else ""
         if isinstance(value, int):
             text += f"{name} = {value:_}\n"
@@ -75,7 +75,7 @@ def _write(values: dict[str, object], styles: dict[str, list[tunes.Tune]]) -> No
 
 def _wrapped(items: str) -> list[str]:
     """Rows that break only after a comma."""
-    return [row.replace("~", " ") for row in textwrap.wrap(items.replace(" ", "~").replace(",~", ", "), 100)]
+    return [row.replace("~", " ") for row in textwrap.wrap(items.replace(" ", "~").replace(",~", ", "), 112)]
 
 
 if __name__ == "__main__":

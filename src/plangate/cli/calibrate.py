@@ -64,7 +64,8 @@ def _fields(albums: list[Album], found: Calibration, top: int) -> dict[str, obje
 def _figures(albums: list[Album], found: Calibration) -> Iterator[str]:
     cues, declared = sum(len(album.cues) for album in albums), sum(len(album.declared) for album in albums)
     left_out = f"; {count(declared, 'licensed pair')} left out" if declared else ""
-    yield f"{count(len(found.siblings), 'sibling pair')}, from {count(cues, 'cue')} in {count(len(albums), 'album')}{left_out}."
+    source = f"{count(cues, 'cue')} in {count(len(albums), 'album')}"
+    yield f"{count(len(found.siblings), 'sibling pair')}, from {source}{left_out}."
     yield ""
     yield f"{'':26}{f'percentile {found.percentile:g}':>18}{'shipped':>10}{'pairs':>12}"
     yield _row("run rule: excess", found.excess, DEFAULT.excess, ".3f")

@@ -92,7 +92,7 @@ def _promising(notes: Notes, search: Search) -> Seeds:
         timed = notes.timed[notes.line[seeds.a]] & notes.timed[notes.line[seeds.b]]
         bar = bars(timed, _sizes(notes, search, seeds))
         worth = glance(notes, seeds)
-        passed = worth >= bar.score + bar.halving * search.least_lead - _SLACK[timed.astype(np.intp)]
+        passed = worth >= bar.score + bar.halving * min(search.least_lead, 0) - _SLACK[timed.astype(np.intp)]
         kept.append(seeds.pick(passed))
         worths.append(worth[passed])
     seeds = _joined(kept)

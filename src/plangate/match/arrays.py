@@ -1,7 +1,7 @@
 """Array types, and lists of unequal rows kept flat."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
@@ -14,10 +14,13 @@ if TYPE_CHECKING:
 else:
     Ints = Floats = Flags = np.ndarray
 
+_Values = TypeVar("_Values", Ints, Floats, Flags)
+
 
 def ranges(starts: Ints, sizes: Ints) -> Ints:
     """`range(start, start + size)` for each row, end to end."""
-    return np.arange(sizes.sum()) + np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)
+    flat: Ints = np.arange(sizes.sum()) + np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)
+    return flat
 
 
 def batches(sizes: Ints, limit: int) -> Iterator[slice]:
@@ -45,13 +48,13 @@ def places(new: Flags) -> Ints:
     return np.arange(len(new)) - latest(new)
 
 
-def earlier(values: Ints, by: int = 1) -> Ints:
+def earlier(values: _Values, by: int = 1) -> _Values:
     """The value `by` places before each one. The first few have zero."""
     moved = np.zeros_like(values)
     moved[by:] = values[:-by]
     return moved
 
 
-def later(values: Ints) -> Ints:
+def later(values: _Values) -> _Values:
     """The value after each one. The last has zero."""
     return earlier(values[::-1])[::-1]

@@ -10,7 +10,8 @@ from plangate.match.types import Lines, Passage
 # Two passages are one copy if no more than this lies between them, and about as much in both cues.
 _WIDEST_BREAK = 8
 _UNEVEN_BREAK = 4
-# A passage is material of its own if half of it is new, or this many notes.
+# A passage is material of its own if this share of it is new, or this many notes. Figures recur by luck.
+_NEW_BY_PLACE, _NEW_BY_FIGURE = 1 / 2, 1 / 3
 _PLAINLY_NEW = 12
 _FIGURE = 4
 
@@ -25,17 +26,37 @@ def distinct(a: Lines, b: Lines, found: list[Passage]) -> list[Passage]:
     passages = [_folded(a, passage) for passage in (_joined(found) if len(found) > 1 else found)]
     if len(passages) == 1:
         return passages
-    kept: list[Passage] = []
+    firsts: list[Passage] = []
+    # For each passage that seemed new, the earliest that has since proved to be the same material.
+    kin: list[int] = []
     claims = _Claims(a, b)
     for passage in sorted(passages, key=_precedence):
-        owner = claims.owner_of(passage)
-        if owner is None:
-            owner = len(kept)
-            kept.append(passage)
-        elif passage.excess is not None and kept[owner].excess is None:
-            kept[owner] = kept[owner]._replace(excess=passage.excess)
-        claims.add(passage, owner)
-    return sorted(kept, key=lambda passage: -len(passage.notes_a))
+        owners = claims.owners_of(passage)
+        if not owners:
+            owners = [len(firsts)]
+            firsts.append(passage)
+            kin += owners
+        first, second = min(kin[owner] for owner in owners), max(kin[owner] for owner in owners)
+        # A theme and its variant may each stand in both cues. That they also match crosswise shows them to be one.
+        if (
+            first != second
+            and passage.form == "prime"
+            and 3 * len(passage.notes_a) >= 2 * len(firsts[second].notes_a)
+        ):
+            kin = [first if one == second else one for one in kin]
+        if passage.excess is not None and firsts[owners[0]].excess is None:
+            firsts[owners[0]] = firsts[owners[0]]._replace(excess=passage.excess)
+        claims.add(passage, owners[0])
+    return sorted(_eldest(firsts, kin), key=lambda passage: -len(passage.notes_a))
+
+
+def _eldest(firsts: list[Passage], kin: list[int]) -> list[Passage]:
+    """One passage for each piece of material, with the excess of any run within that material."""
+    kept = {at: passage for at, passage in enumerate(firsts) if kin[at] == at}
+    for passage, at in zip(firsts, kin, strict=True):
+        if passage.excess is not None and kept[at].excess is None:
+            kept[at] = kept[at]._replace(excess=passage.excess)
+    return list(kept.values())
 
 
 def _precedence(passage: Passage) -> tuple[object, ...]:
@@ -66,22 +87,21 @@ class _Claims:
             self._notes[side, line] = dict.fromkeys(span, owner) | self._notes[side, line]
         self._unspelled.append((passage, owner))
 
-    def owner_of(self, passage: Passage) -> int | None:
-        """The earlier passage that holds most of this one, in the same place or another, in either cue."""
-        if not self._notes:
-            return None
-        for by_figure in (False, True):
-            for side in (0, 1):
-                line, span = _span(passage, side)
-                held = self._notes[side, line]
-                owners = {note: held[note] for note in span if note in held}
-                if by_figure:
-                    owners |= self._heard(self._spelled(passage, side), span.start)
-                if len(span) - len(owners) < min(len(span) / 2, _PLAINLY_NEW):
-                    return min(owners.values())
-        return None
+    def owners_of(self, passage: Passage) -> list[int]:
+        """The earlier passage that holds most of this one in each cue: in the same place, or else anywhere."""
+        spans = [_span(passage, side) for side in (0, 1)]
+        held = [list(map(self._notes[side, line].get, span)) for side, (line, span) in enumerate(spans)]
+        found = [owner for owners in held if (owner := _main(owners, _NEW_BY_PLACE)) is not None]
+        if found or not (self._tunes or self._unspelled):
+            return found
+        for side, owners in enumerate(held):
+            heard = self._heard(self._spelled(passage, side))
+            owners = [heard.get(at, owner) for at, owner in enumerate(owners)]
+            if (owner := _main(owners, _NEW_BY_FIGURE)) is not None:
+                return [owner]
+        return []
 
-    def _heard(self, tune: bytes, start: int) -> dict[int, int]:
+    def _heard(self, tune: bytes) -> dict[int, int]:
         self._tunes += [
             (self._spelled(one, side), owner) for one, owner in self._unspelled for side in (0, 1)
         ]
@@ -90,12 +110,19 @@ class _Claims:
         for at in range(len(tune) - size + 1):
             figure = tune[at : at + size]
             if (owner := next((owner for known, owner in self._tunes if figure in known), None)) is not None:
-                owners.update(dict.fromkeys(range(start + at, start + at + size + 1), owner))
+                owners.update(dict.fromkeys(range(at, at + size + 1), owner))
         return owners
 
     def _spelled(self, passage: Passage, side: int) -> bytes:
         line, span = _span(passage, side)
         return spelled(self._cues[side][line].pitches[span.start : span.stop])
+
+
+def _main(owners: list[int | None], new_share: float) -> int | None:
+    """The owner of most of the notes, unless enough of them have none."""
+    if owners.count(None) >= min(len(owners) * new_share, _PLAINLY_NEW):
+        return None
+    return max(sorted({owner for owner in owners if owner is not None}), key=owners.count)
 
 
 def _span(passage: Passage, side: int) -> tuple[int, range]:

@@ -11,16 +11,15 @@ from plangate.match.align import Search, align
 from plangate.match.cell import same_cells
 from plangate.match.changes import changes_in
 from plangate.match.constants import DEFAULT, FEWEST_SHARED_NOTES, Thresholds
-from plangate.match.distinct import distinct, spelled
+from plangate.match.distinct import distinct
 from plangate.match.notes import Notes
 from plangate.match.pairs import Soundtrack
+from plangate.match.quotes import longest_run, roughly_quoted
 from plangate.match.seeds import Meeting
-from plangate.match.steps import SCALE_STEPS
 from plangate.match.types import HEAD_CELL, MELODY, Line, Lines, Passage
 
 # Where a plan has said what to look for, far less evidence will do than where every pair is searched.
 _DECLARED_RARITY = 30.0
-_ECHO_RARITY = 8.0
 _PLAIN_QUOTATION = 7
 
 
@@ -57,7 +56,7 @@ def shared_passages(
 
 def holds(ancestor: Lines, line: Line, notes: Sequence[int]) -> int:
     """How many of these notes, in a row, are the ancestor's own material, literal or altered."""
-    literal = _longest_run([line.pitches[note] for note in sorted(notes)], ancestor)
+    literal = longest_run([line.pitches[note] for note in sorted(notes)], ancestor)
     if literal == len(notes):
         return literal
     low, high = min(notes), max(notes) + 1
@@ -71,17 +70,13 @@ def holds(ancestor: Lines, line: Line, notes: Sequence[int]) -> int:
 
 def echoes(a: Lines, b: Lines, notes: int | None) -> bool:
     """Whether cue a holds anything of cue b, given a declared quotation of this many notes. It is lenient."""
-    for source in b[: MELODY + 1]:
-        enough = max(min(notes or _PLAIN_QUOTATION, _PLAIN_QUOTATION, len(source.pitches)), 1)
-        if _longest_run(source.pitches, a, enough) >= enough:
-            return True
-    # A quotation too short to align may still be in another mode, or have a note in another octave.
-    cell = _in_scale(b[HEAD_CELL].pitches)
-    steps = min(notes or _PLAIN_QUOTATION, _PLAIN_QUOTATION, len(cell) + 1) - 1
-    lines = [_in_scale(line.pitches) for line in a]
-    if cell and any(cell[at : at + steps] in line for at in range(len(cell) - steps + 1) for line in lines):
-        return True
-    return bool(shared_passages([a, b], thresholds=Thresholds(rarity=_ECHO_RARITY)))
+    wanted = min(notes or _PLAIN_QUOTATION, _PLAIN_QUOTATION)
+    cell, melody = b[HEAD_CELL].pitches, b[MELODY].pitches
+    return bool(
+        (cell and roughly_quoted(cell, a, min(wanted, len(cell))))
+        or (melody and longest_run(melody, a, wanted) >= min(wanted, len(melody)))
+        or shared_passages([a, b], thresholds=Thresholds(rarity=_DECLARED_RARITY))
+    )
 
 
 def likeness(cues: Sequence[Lines], pairs: Sequence[tuple[int, int]]) -> Sequence[float]:
@@ -114,20 +109,3 @@ def _named(passage: Passage, a: Lines, b: Lines) -> Passage:
     if passage.found_by != "alignment":
         return passage
     return passage._replace(changes=changes_in(passage, a[passage.line_a], b[passage.line_b]))
-
-
-def _in_scale(pitches: Sequence[int]) -> bytes:
-    """The intervals in scale steps, whatever the octave."""
-    return (SCALE_STEPS[np.diff(np.array(pitches, dtype=np.intp))] % 7).tobytes()
-
-
-def _longest_run(pitches: Sequence[int], lines: Lines, enough: int | None = None) -> int:
-    """The most of these notes in a row that stand in one of the lines, in any key. It stops at `enough`."""
-    wanted, sources = spelled(pitches), [spelled(line.pitches) for line in lines]
-    steps, most = 0, min(enough or len(pitches), len(pitches)) - 1
-    for start in range(len(wanted)):
-        while steps < min(most, len(wanted) - start) and any(
-            wanted[start : start + steps + 1] in s for s in sources
-        ):
-            steps += 1
-    return min(steps + 1, len(pitches))

@@ -49,7 +49,7 @@ class Paths(NamedTuple):
 
     a: Ints
     b: Ints
-    count: Ints
+    count: Ints  # type: ignore[assignment]
     speed: Floats
     """The beats of a to one of b; NaN where rhythm is no evidence."""
     form: Ints
@@ -159,12 +159,12 @@ def _strides(notes: Notes, a: Ints, b: Ints, speed: Floats, form: Ints, drop: in
     way_a = np.repeat([1, -1], size)
     way_b = np.where(form == RETROGRADE, -way_a, way_a)
     sign = np.where(form == INVERSION, -1, 1).astype(np.int16)
-    rise = np.zeros(2 * size, dtype=np.int16)
+    rise: Ints = np.zeros(2 * size, dtype=np.int16)
     while len(walker):
         x = _options(notes, a, way_a)
         y = _options(notes, b, way_b, sign[walker])
         gain, take_a, take_b = _best_move(x, y._replace(time=y.time * speed[walker]))
-        rise = np.minimum(rise, 0) + gain
+        rise = np.add(gain, np.minimum(rise, 0), dtype=np.int16)
         going = np.flatnonzero(rise > -drop)
         a, b = (a + way_a * take_a)[going], (b + way_b * take_b)[going]
         walker, way_a, way_b, rise = walker[going], way_a[going], way_b[going], rise[going]

@@ -25,6 +25,8 @@ POINT = WEIGHT * BIT
 
 _FEWEST_MOVES = 3
 _FEWEST_PITCHES = 3
+_LONGEST_VAMP = 4
+_VAMP_MOVES, _VAMP_STRAYS = 11, 6
 # Every further way to match is another chance of luck, paid for in bits.
 _NEW_RHYTHM = 2
 _TURNED = 3
@@ -81,7 +83,9 @@ def weigh(notes: Notes, paths: Paths, sizes: Sizes, least: float) -> tuple[Ints,
     """The paths whose lead is over `least`: their numbers, and their passages."""
     lead, halving, span, tally, edited = _judged(read(notes, paths), paths, sizes)
     span = _widened(span, edited)
-    rows = np.flatnonzero((lead > least) & _substantial(notes, paths, span))
+    # A head cell may be one, though: a plan that names it as its hook has made it a tune.
+    vamps = (sizes.long > 0) & _is_vamp(notes, paths, span)
+    rows = np.flatnonzero((lead > least) & _substantial(notes, paths, span) & ~vamps)
     # An end that the passage needs in order to clear the bar is always shown.
     margin = np.minimum(_SHOWN_END, (lead - least) * halving * POINT / 2)
     shown = _trimmed(paths, span, edited, tally, margin[paths.owner])
@@ -174,7 +178,7 @@ def _trimmed(paths: Paths, span: Span, edited: Flags, tally: Tally, margin: Floa
 
 
 def _count(moves: Flags | Ints, span: Span) -> Ints:
-    running = np.cumsum(moves)
+    running = np.cumsum(moves, dtype=np.intp)
     counted: Ints = running[span.last] - running[span.first]
     return counted
 
@@ -193,3 +197,14 @@ def _substantial(notes: Notes, paths: Paths, span: Span) -> Flags:
     pitches = np.bitwise_or.reduceat(inside.astype(np.uint64) << (pitch % 64).astype(np.uint64), paths.first)
     enough: Flags = (reach >= FEWEST_ALIGNED_NOTES) & (np.bitwise_count(pitches) >= _FEWEST_PITCHES)
     return enough
+
+
+def _is_vamp(notes: Notes, paths: Paths, span: Span) -> Flags:
+    """Nothing but a figure of a few notes, going round and round: an Alberti bass, a broken chord."""
+    pitch, moves = notes.pitch[paths.a], span.last - span.first
+    strays = [
+        _count(pitch != earlier(pitch, turn), Span(np.minimum(span.first + turn, span.last), span.last))
+        for turn in range(_FEWEST_PITCHES, _LONGEST_VAMP + 1)
+    ]
+    vamp: Flags = (moves >= _VAMP_MOVES) & (np.min(strays, axis=0) <= np.minimum(moves // 8, _VAMP_STRAYS))
+    return vamp

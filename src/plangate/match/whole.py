@@ -106,8 +106,8 @@ def _rhythm(onsets: Floats) -> tuple[Floats, Floats]:
     ticks = np.rint((np.cumsum(lengths) - lengths) * _TICKS).astype(np.intp)
     stress = np.sqrt(lengths)
     # The spans of time after which the rhythm recurs are its bars and beats.
-    recurs = np.bincount(np.abs(ticks[:, None] - ticks).ravel(), np.outer(stress, stress).ravel())
-    recurs /= np.maximum(1 - np.arange(len(recurs)) / len(recurs), 0.3)
+    spans = np.bincount(np.abs(ticks[:, None] - ticks).ravel(), np.outer(stress, stress).ravel())
+    recurs = spans / np.maximum(1 - np.arange(len(spans)) / len(spans), 0.3)
     accent = np.zeros(len(onsets))
     for period in np.argsort(-recurs[_BARS], kind="stable")[:_PERIODS] + _BARS.start:
         phases = np.bincount(ticks % period, stress)
