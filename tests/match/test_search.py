@@ -234,6 +234,8 @@ def test_an_ancestor_holds_its_own_material_literal_or_altered_and_no_more():
     assert holds(ancestor, line(MINOR[:10], LENGTHS), range(10)) == 10
     assert holds(ancestor, line([*THEME[:6], 40, 90, 41, 88], LENGTHS), range(10)) == 6
     assert holds(ancestor, line(SECOND[:10], LENGTHS), range(10)) == 0
+    assert holds(cell(THEME[:13], LENGTHS), line(MINOR[:14], LENGTHS), range(14)) == 14
+    assert holds(cell(THEME[:13], LENGTHS), line(THEME[:14], LENGTHS), range(14)) == 13
     assert holds(cell([]), line(THEME), range(10)) == 0
 
 

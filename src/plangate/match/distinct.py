@@ -44,19 +44,25 @@ def distinct(a: Lines, b: Lines, found: list[Passage]) -> list[Passage]:
             and 3 * len(passage.notes_a) >= 2 * len(firsts[second].notes_a)
         ):
             kin = [first if one == second else one for one in kin]
-        if passage.excess is not None and firsts[owners[0]].excess is None:
-            firsts[owners[0]] = firsts[owners[0]]._replace(excess=passage.excess)
+        firsts[owners[0]] = _with_evidence(firsts[owners[0]], passage)
         claims.add(passage, owners[0])
     return sorted(_eldest(firsts, kin), key=lambda passage: -len(passage.notes_a))
 
 
 def _eldest(firsts: list[Passage], kin: list[int]) -> list[Passage]:
-    """One passage for each piece of material, with the excess of any run within that material."""
     kept = {at: passage for at, passage in enumerate(firsts) if kin[at] == at}
     for passage, at in zip(firsts, kin, strict=True):
-        if passage.excess is not None and kept[at].excess is None:
-            kept[at] = kept[at]._replace(excess=passage.excess)
+        kept[at] = _with_evidence(kept[at], passage)
     return list(kept.values())
+
+
+def _with_evidence(kept: Passage, other: Passage) -> Passage:
+    """A passage speaks for all its material: it takes on any run's excess, and the highest rarity."""
+    if kept.excess is None and other.excess is not None:
+        return kept._replace(excess=other.excess)
+    if kept.rarity and other.rarity and other.rarity > kept.rarity and other.form == kept.form:
+        return kept._replace(rarity=other.rarity)
+    return kept
 
 
 def _precedence(passage: Passage) -> tuple[object, ...]:

@@ -21,6 +21,7 @@ from plangate.match.types import HEAD_CELL, MELODY, Line, Lines, Passage
 # Where a plan has said what to look for, far less evidence will do than where every pair is searched.
 _DECLARED_RARITY = 30.0
 _PLAIN_QUOTATION = 7
+_LONG_THEME, _NEARLY_ALL = 9, 0.8
 
 
 class _Excerpt(NamedTuple):
@@ -65,7 +66,9 @@ def holds(ancestor: Lines, line: Line, notes: Sequence[int]) -> int:
     sizes = [literal if literal >= FEWEST_SHARED_NOTES else 0]
     for found in align(Notes(lines), Search([Meeting(rank == 0, rank > 0)], rank, _DECLARED_RARITY)):
         sizes.append(sum(found.notes_a[0] <= note - low <= found.notes_a[-1] for note in notes))
-    return max(sizes)
+    # Three versions of an altered theme never agree on exactly where it ends.
+    nearly_all = max(sizes) > max(literal, _LONG_THEME) and max(sizes) >= _NEARLY_ALL * len(notes)
+    return len(notes) if nearly_all else max(sizes)
 
 
 def echoes(a: Lines, b: Lines, notes: int | None) -> bool:
