@@ -47,7 +47,10 @@ def main() -> None:
     names = ("run rule", "music21")[: len(peers)]
     table(("caught", "plangate", "without rhythm", *names), recall_rows(held_out, peers))
     table(("caught, by kind of change", "8 notes", "12 notes", "10 in 200", "16 in 200"), kind_rows(held_out))
-    table(("errors on unrelated pairs", "8 notes", "16 notes", "whole cues"), alarm_rows(games, held_out))
+    table(
+        ("errors on unrelated pairs", "8 notes", "16 notes", "whole cues", "with 8-note cells"),
+        alarm_rows(games, held_out),
+    )
     table(
         ("tune families: MAP; recall at 0.1% false pairs", "plangate", *names), family_rows(families, peers)
     )
@@ -111,10 +114,9 @@ def alarm_rows(games: list[Tune], held_out: list[Tune]) -> Iterator[Row]:
     }
     for name, some in material.items():
         unrelated = {(a, b) for a, b in combinations(range(len(some)), 2) if some[a].group != some[b].group}
-        counts = [
-            len(errors([cue(tune.cut(0, size), size) for tune in some]) & unrelated)
-            for size in (8, 16, WHOLE)
-        ]
+        projects = [[cue(tune.cut(0, size), size) for tune in some] for size in (8, 16, WHOLE)]
+        projects.append([[tune.cut(0, 8), tune.cut(0, WHOLE)] for tune in some])
+        counts = [len(errors(cues) & unrelated) for cues in projects]
         yield f"{name} ({len(unrelated):,} pairs)", *(f"{count / len(unrelated):.3%}" for count in counts)
 
 

@@ -64,8 +64,7 @@ def check(album: list[Tune], declared: dict[str, str]) -> list[dict]:
                 plan["leitmotif_references"] = [reference]
             Path(folder, f"{plan['cue_id']}.yaml").write_text(json.dumps(plan))
         command = [sys.executable, "-m", "plangate", "check", folder, "--format", "json"]
-        findings = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)["findings"]
-    return findings
+        return json.loads(subprocess.run(command, capture_output=True, check=False).stdout)["findings"]
 
 
 def cue_id(title: str) -> str:
@@ -75,9 +74,8 @@ def cue_id(title: str) -> str:
 def false_alarms(folders: list[Path]) -> None:
     albums = [read_album(folder, quietly) for folder in folders]
     names, cues = [name for one in albums for name in one.names], [cue for one in albums for cue in one.cues]
-    print(
-        f"\n{len(cues)} scores with {sum(len(cue) - 2 for cue in cues)} parts, {len(cues) * (len(cues) - 1) // 2} pairs:"
-    )
+    parts, pairs = sum(len(cue) - 2 for cue in cues), len(cues) * (len(cues) - 1) // 2
+    print(f"\n{len(cues)} scores with {parts} parts, {pairs} pairs:")
     for notes in (None, 8, 16):
         print(f"  head cells: {f'the first {notes} notes' if notes else 'as drafted'}")
         cut = [

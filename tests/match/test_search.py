@@ -84,6 +84,12 @@ def test_a_head_cell_is_found_in_an_inner_part():
     assert (found.line_a, found.line_b, found.notes_b) == (0, 3, tuple(range(30, 42)))
 
 
+def test_a_whole_short_cell_is_found_in_a_long_melody_without_rhythm():
+    long = within(1, (THEME[:6], LENGTHS), apart=100)._replace(onsets=())
+    (found,) = between(cell(THEME[:6], shift=3), [NO_LINE, long])
+    assert (found.notes_b, found.changes) == (tuple(range(100, 106)), ())
+
+
 def test_parts_are_not_compared_with_parts():
     a, b = ([NO_LINE, line(*filler(seed, 80)), within(seed + 10, QUOTED)] for seed in (1, 2))
     assert between(a, b) == []

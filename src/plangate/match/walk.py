@@ -156,15 +156,15 @@ def _strides(notes: Notes, a: Ints, b: Ints, speed: Floats, form: Ints, drop: in
     """The walkers that start from the first half of the places go forwards, and the others backwards."""
     size = len(form)
     walker, form, speed = np.arange(2 * size), np.tile(form, 2), np.tile(speed, 2)
-    way_a = np.repeat([1, -1], size)
-    way_b = np.where(form == RETROGRADE, -way_a, way_a)
+    way_a: Ints = np.repeat([1, -1], size)
+    way_b: Ints = np.where(form == RETROGRADE, -way_a, way_a)
     sign = np.where(form == INVERSION, -1, 1).astype(np.int16)
     rise: Ints = np.zeros(2 * size, dtype=np.int16)
     while len(walker):
         x = _options(notes, a, way_a)
         y = _options(notes, b, way_b, sign[walker])
         gain, take_a, take_b = _best_move(x, y._replace(time=y.time * speed[walker]))
-        rise = np.add(gain, np.minimum(rise, 0), dtype=np.int16)
+        rise = gain + np.minimum(rise, 0)
         going = np.flatnonzero(rise > -drop)
         a, b = (a + way_a * take_a)[going], (b + way_b * take_b)[going]
         walker, way_a, way_b, rise = walker[going], way_a[going], way_b[going], rise[going]

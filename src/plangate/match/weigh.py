@@ -30,6 +30,8 @@ _VAMP_MOVES, _VAMP_STRAYS = 11, 6
 # Every further way to match is another chance of luck, paid for in bits.
 _NEW_RHYTHM = 2
 _TURNED = 3
+# A whole head cell, unchanged, can stand in a long line in few ways, so it is rarer than its score says.
+_WHOLE_CELL = 3
 # An altered end counts if it earns this many points.
 _SHOWN_END = 6 * POINT
 # Luck adds this much to a literal quotation about once in a hundred times, so less needs no licence.
@@ -83,6 +85,7 @@ def weigh(notes: Notes, paths: Paths, sizes: Sizes, least: float) -> tuple[Ints,
     """The paths whose lead is over `least`: their numbers, and their passages."""
     lead, halving, span, tally, edited = _judged(read(notes, paths), paths, sizes)
     span = _widened(span, edited)
+    lead = lead + _WHOLE_CELL * ((sizes.long == 1) & _is_whole_cell(notes, paths, span, edited))
     # A head cell may be one, though: a plan that names it as its hook has made it a tune.
     vamps = (sizes.long > 0) & _is_vamp(notes, paths, span)
     rows = np.flatnonzero((lead > least) & _substantial(notes, paths, span) & ~vamps)
@@ -197,6 +200,14 @@ def _substantial(notes: Notes, paths: Paths, span: Span) -> Flags:
     pitches = np.bitwise_or.reduceat(inside.astype(np.uint64) << (pitch % 64).astype(np.uint64), paths.first)
     enough: Flags = (reach >= FEWEST_ALIGNED_NOTES) & (np.bitwise_count(pitches) >= _FEWEST_PITCHES)
     return enough
+
+
+def _is_whole_cell(notes: Notes, paths: Paths, span: Span, edited: Flags) -> Flags:
+    shorter = np.minimum(*(notes.count[notes.line[at[span.first]]] for at in (paths.a, paths.b)))
+    whole: Flags = (
+        (span.last - span.first + 1 == shorter) & (_count(edited, span) == 0) & (paths.form == PRIME)
+    )
+    return whole
 
 
 def _is_vamp(notes: Notes, paths: Paths, span: Span) -> Flags:
