@@ -110,6 +110,9 @@ def alarm_rows(games: list[Tune], held_out: list[Tune]) -> Iterator[Row]:
         "game, held out, without rhythm": [tune.untimed() for tune in held_out],
         "game, both halves": games,
         "folk and chorale, across books": books,
+        "Irish dance tunes, among themselves": [
+            tune._replace(group=str(at)) for at, tune in enumerate(books) if tune.group == "oneills1850"
+        ],
         **{f"generated: {kind}": generated.generated(kind, 150, WHOLE, seed=1) for kind in generated.KINDS},
     }
     for name, some in material.items():
