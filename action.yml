@@ -61,18 +61,23 @@ runs:
         args=(--report "github=$out/annotations" --report "markdown=$out/summary")
         if [ -n "${INPUT_CONFIG:-}" ]; then args+=("--config=$INPUT_CONFIG"); fi
         if [ -n "${INPUT_SARIF:-}" ]; then args+=("--report=sarif=$INPUT_SARIF"); fi
-        case "${INPUT_STRICT:-}" in
-          [Tt][Rr][Uu][Ee]) args+=(--strict) ;;
-          [Ff][Aa][Ll][Ss][Ee] | "") ;;
-          *) echo "::error::The input strict must be true or false."; exit 2 ;;
-        esac
+        is_on() {
+          case "$2" in
+            [Tt][Rr][Uu][Ee]) return 0 ;;
+            [Ff][Aa][Ll][Ss][Ee]) return 1 ;;
+            *) echo "::error::The input $1 must be true or false."; exit 2 ;;
+          esac
+        }
+        if is_on strict "${INPUT_STRICT:-false}"; then args+=(--strict); fi
 
         # With no base to compare against, everything is reported.
         base="${PULL_REQUEST_BASE:-${PUSH_BASE:-}}"
         if [[ "$base" =~ ^[0-9a-f]{7,}$ ]] &&
           { git cat-file -e "$base^{commit}" || git fetch --quiet --no-tags --depth=1 origin "$base"; } 2>/dev/null; then
           args+=(--changed-since "$base")
-          if [ -z "${PULL_REQUEST_BASE:-}" ] || [ "${INPUT_CHANGED_ONLY:-true}" != true ]; then args+=(--report-all); fi
+          if [ -z "${PULL_REQUEST_BASE:-}" ] || ! is_on changed-only "${INPUT_CHANGED_ONLY:-true}"; then
+            args+=(--report-all)
+          fi
         fi
 
         while read -r line; do

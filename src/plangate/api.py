@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Iterable, Mapping
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -54,7 +55,8 @@ class Gate:
         settings = Config() if config is None else load_config(Path(config))
         self._project = Project((), frozenset(), settings, Boundary(Path.cwd()))
         plans = [accepted] if isinstance(accepted, Mapping) else accepted
-        self._project = self._project._replace(cues=in_order([self._sound_cue(plan) for plan in plans]))
+        cues = in_order([self._sound_cue(plan) for plan in plans])
+        self._project = _distinct(self._project._replace(cues=cues))
 
     @property
     def accepted(self) -> tuple[str, ...]:
@@ -73,8 +75,8 @@ class Gate:
         return outcome
 
     def accept(self, plan: PlanLike) -> None:
-        """Add a plan without checking it. Raises PlangateError if it is not valid."""
-        self._project = self._with(self._sound_cue(plan))
+        """Add a plan without checking it. Raises PlangateError if it is not valid, or its id is taken."""
+        self._project = _distinct(self._with(self._sound_cue(plan)))
 
     def _judge(self, cue: Cue) -> Outcome:
         return run_rules(Evidence(self._with(cue)), strict=self._strict)
@@ -84,6 +86,10 @@ class Gate:
         return self._project._replace(cues=in_order([*others, cue]), focus=frozenset([cue]))
 
     def _cue(self, plan: PlanLike) -> Cue:
+        if not isinstance(plan, Mapping | str | os.PathLike):
+            raise TypeError(
+                f"a plan is a mapping with `cue_id` and notes, or a path; not {type(plan).__name__}"
+            )
         if not isinstance(plan, Mapping):
             file = absolute(Path(plan))
             return load_file(file, Boundary(Path.cwd(), [file.parent.parent]))
@@ -103,6 +109,13 @@ class Gate:
         for fault in cue.faults:
             raise PlangateError(f"{cue.path}:{fault.span.line}: {fault.message}. {fault.fix}".strip())
         return cue
+
+
+def _distinct(project: Project) -> Project:
+    for cue, after in pairwise(project.cues):
+        if cue.id == after.id:
+            raise PlangateError(f"two plans have the id `{cue.id}`")
+    return project
 
 
 def _path(path: PathLike | None) -> Path | None:

@@ -18,6 +18,10 @@ def repository_of(path: Path) -> Path | None:
     return next((folder for folder in (path, *path.parents) if os.path.lexists(folder / ".git")), None)
 
 
+def _are_nested(a: Path, b: Path) -> bool:
+    return a.is_relative_to(b) or b.is_relative_to(a)
+
+
 class Boundary:
     """Text, which findings quote, must lie in the project. In CI, so must scores and audio."""
 
@@ -31,7 +35,8 @@ class Boundary:
         self._name = "repository" if repository else "project"
         allowed = filter(None, os.environ.get(ALLOW, "").split(os.pathsep))
         # A path inside the repository earns no trust by being named: it may be a link that leads out.
-        outside = [path for path in trusted if not (repository and path.is_relative_to(repository))]
+        # Nor does a folder above it, which holds the runner's own files.
+        outside = [path for path in trusted if not (repository and _are_nested(path, repository))]
         self._roots = tuple(
             os.path.realpath(path).rstrip(os.sep) + os.sep
             for path in (repository or root, *outside, *map(Path, allowed))

@@ -13,7 +13,8 @@ from plangate.errors import PlangateError, UnreadableError
 from plangate.files import MIB, cause, read_bytes, shown
 from plangate.wording import listed
 
-PLAN_SUFFIXES = (".yaml", ".yml", ".json")
+# Notepad and TextEdit add `.txt`, and then hide it.
+PLAN_SUFFIXES = (".yaml", ".yml", ".json", ".yaml.txt", ".yml.txt")
 BASELINE_NAME = "plangate-baseline.json"
 
 _NOT_SEARCHED = ("node_modules", "site-packages", "__pycache__", "__MACOSX")

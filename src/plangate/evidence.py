@@ -16,7 +16,7 @@ from plangate.presence.types import Presence
 from plangate.project import Progress, Project, quietly
 from plangate.reprise import Reprise
 from plangate.sharing import Shared, shared_between
-from plangate.verdicts import by_seniority, reprises_in, thinned
+from plangate.verdicts import by_seniority, reprises_in, thinned, traced
 
 if TYPE_CHECKING:
     from plangate.audit import Audit
@@ -26,8 +26,10 @@ class Evidence:
     def __init__(self, project: Project, command: str = "check", progress: Progress = quietly) -> None:
         self.project = project
         self.command = command
-        self.baseline = read_baseline(None if command == "clear" else project.baseline_file, project.boundary)
-        self.notices: list[str] = []
+        self.baseline = read_baseline(
+            project.baseline_file if project.heeds_baseline else None, project.boundary
+        )
+        self.notices = list(project.notices)
         self.catalogue = (
             Catalogue(project.config.catalogue, project.boundary) if project.config.catalogue else None
         )
@@ -59,7 +61,8 @@ class Evidence:
     @cached_property
     def unlicensed(self) -> list[Reprise]:
         past = (reprise for reprise in self.reprises() if not reprise.verdict.covered)
-        return thinned(past, by_seniority(self.project.cues, self.licences))
+        kept = thinned(past, by_seniority(self.project.cues, self.licences))
+        return [traced(reprise, self.licences) for reprise in kept]
 
     @cached_property
     def borrowed_melodies(self) -> list[Borrowing]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from plangate.reprise import Reprise
 from plangate.source import Location
@@ -37,7 +37,7 @@ class Finding(NamedTuple):
     """The two passages, one above the other, for a font of fixed width."""
     paste: str = ""
     """The YAML that the fix offers."""
-    details: Mapping[str, object] = MappingProxyType({})
+    details: Mapping[str, Any] = MappingProxyType({})
     """The fields that this rule adds to the JSON."""
     material: Material | None = None
     """Set where a baseline can accept the finding."""

@@ -1,5 +1,7 @@
 """Runs a command's rules on a project, and sets the findings against its configuration and baseline."""
 
+from math import comb
+
 from plangate.errors import PlangateError
 from plangate.evidence import Evidence
 from plangate.finding import Finding, Outcome
@@ -33,7 +35,7 @@ def run_rules(evidence: Evidence, *, strict: bool = False) -> Outcome:
     outcome = Outcome(
         findings=tuple(sorted(findings, key=_place)),
         plans=len(project.cues),
-        checked=len(project.focus),
+        checked=len(project.focus | project.dependants),
         pairs=_pairs(project, evidence.command),
         unmelodic=sum(not cue.plan.melodic and not cue.has_notes for cue in project.focus),
         accepted=tuple(sorted(accepted, key=_place)),
@@ -60,4 +62,5 @@ def _place(finding: Finding) -> tuple[object, ...]:
 def _pairs(project: Project, command: str) -> int:
     compared = {cue for cue in project.cues if cue.has_notes or (command == "listen" and cue.plan.render)}
     focused = len(compared & project.focus) if command != "clear" else 0
-    return focused * (len(compared) - focused) + focused * (focused - 1) // 2
+    dependants = len(compared & project.dependants - project.focus)
+    return focused * (len(compared) - focused) + comb(focused, 2) + comb(dependants, 2)

@@ -34,8 +34,11 @@ class Repository:
 
     def changed_since(self, commit: str) -> set[Path]:
         """Every file that is added, edited or deleted since then, committed or not."""
-        changed = self._paths("diff", "-z", "--name-only", "--no-renames", commit, "--")
-        return changed | self._paths("ls-files", "-z", "--others", "--exclude-standard")
+        return self._paths("diff", "-z", "--name-only", "--no-renames", commit, "--") | self.untracked()
+
+    def untracked(self) -> set[Path]:
+        """The files that git neither tracks nor ignores."""
+        return self._paths("ls-files", "-z", "--others", "--exclude-standard")
 
     def text_at(self, commit: str, file: Path) -> str:
         name = f"{commit}:{file.relative_to(self.root).as_posix()}"

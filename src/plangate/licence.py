@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from plangate.plan.cue import Cue
 from plangate.plan.schema import Plan, Reference
+from plangate.plan.values import is_placeholder
+from plangate.wording import letters
 
 Kind = Literal["direct", "shared-ancestor", "none"]
-
-_PLACEHOLDERS = ("todo", "tbd", "tba", "fixme", "none", "n/a", "")
 
 
 class Declaration(NamedTuple):
@@ -49,7 +50,7 @@ def names_of(plan: Plan) -> set[str]:
 
 
 def is_earned(reference: Reference) -> bool:
-    return (reference.earned_at or "").lower().strip("<>?.-_ ") not in _PLACEHOLDERS
+    return not is_placeholder(reference.earned_at or "")
 
 
 class Licences:
@@ -71,6 +72,14 @@ class Licences:
     def in_canon(self, node: str | None) -> bool:
         return self._canon is None or node in self._canon
 
+    def misspelt(self, parent: str) -> str | None:
+        """The name that a parent differs from only in case or punctuation. As typed it would be unbounded."""
+        return None if parent in self._parents else self._spellings.get(letters(parent))
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        return {letters(name): name for name in self._parents if letters(name)}
+
     def declares(self, cue: Cue, other: Cue) -> bool:
         return any(other in declared.targets for declared in self.declarations[cue])
 
@@ -91,7 +100,7 @@ class Licences:
 
     def _declared_by(self, cue: Cue) -> list[Declaration]:
         declared = []
-        if quotation := cue.quotation:
+        if (quotation := cue.quotation) and not self.misspelt(quotation.parent):
             targets = self._parents.get(quotation.parent, frozenset())
             declared.append(Declaration(quotation.parent, targets, quotation.notes))
         for keys, reference in cue.references():

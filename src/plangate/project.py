@@ -1,10 +1,11 @@
 """A project: every cue that is compared, and the ones that this run reports on."""
 
+import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from plangate.boundary import Boundary
+from plangate.boundary import Boundary, repository_of
 from plangate.config import Config
 from plangate.discovery import BASELINE_NAME, default_home, find_plans, home_of
 from plangate.errors import PlangateError
@@ -39,6 +40,8 @@ class Project(NamedTuple):
     """Whether this is one stray file, for which no project was found."""
     place: str = ""
     """The name that the cache keeps its results under; empty to keep none."""
+    notices: tuple[str, ...] = ()
+    heeds_baseline: bool = True
 
     @property
     def focused(self) -> list[Cue]:
@@ -51,11 +54,16 @@ class Project(NamedTuple):
 
     @property
     def baseline_file(self) -> Path | None:
+        """Beside the configuration, unless there is already one beside the plans."""
         if self.config.baseline or not self.homes:
             return self.config.baseline
         home = self.homes[0] if self.homes[0].is_dir() else self.homes[0].parent
         beside = home.parent if home.name.lower() == "plans" else home
-        return (self.config.file.parent if self.config.file else beside) / BASELINE_NAME
+        places = [
+            folder / BASELINE_NAME
+            for folder in (self.config.file.parent if self.config.file else beside, beside)
+        ]
+        return next(filter(os.path.lexists, places), places[0])
 
 
 def in_order(cues: Sequence[Cue]) -> tuple[Cue, ...]:
@@ -63,13 +71,20 @@ def in_order(cues: Sequence[Cue]) -> tuple[Cue, ...]:
 
 
 def config_for(paths: Sequence[Path], config_file: Path | None = None) -> Config:
-    """The configuration above the first path. A lone file from elsewhere takes the working folder's."""
+    """The configuration above the paths. Lone files from elsewhere take the working folder's."""
     if config_file is not None:
         return load_config(config_file)
     here = Path.cwd()
-    first = absolute(paths[0]) if paths else here
-    stray = not first.is_dir() and home_of(first).name.lower() != "plans"
-    return find_config(first) or (find_config(here) if stray else None) or Config()
+    asked = [absolute(path) for path in paths] or [here]
+    folders = {path if path.is_dir() else path.parent for path in asked}
+    found = {config.file: config for config in map(find_config, sorted(folders)) if config and config.file}
+    if len(found) > 1:
+        files = listed([shown(file) for file in found])
+        raise PlangateError(
+            f"{files} each apply to some of these. Check them apart, or choose one with --config"
+        )
+    stray = all(not path.is_dir() and home_of(path).name.lower() != "plans" for path in asked)
+    return next(iter(found.values()), None) or (find_config(here) if stray else None) or Config()
 
 
 def open_project(
@@ -95,12 +110,10 @@ def open_project(
         return project._replace(
             focus=frozenset(cue for cue in project.cues if cue.file in files), homes=(nearby,)
         )
-    staged: set[Path] = set()
     if tracked:
         from plangate.git import Repository
 
-        repository = Repository(asked[0])
-        known, staged = repository.tracked(), repository.staged()
+        known = Repository(asked[0]).tracked()
         chosen, files = (
             [file for file in some if not known.isdisjoint((file, *file.parents))] for some in (chosen, files)
         )
@@ -114,15 +127,23 @@ def open_project(
     for cue in load_files(files, boundary, place):
         progress("Reading plans", len(cues), len(files))
         cues.append(cue)
-    focus, recent = (frozenset(cue for cue in cues if cue.file in some) for some in (set(chosen), staged))
-    return Project(
-        in_order(cues), focus, config, boundary, tuple(homes), recent, stranded=stranded, place=place
-    )
+    wanted = set(chosen)
+    focus = frozenset(cue for cue in cues if cue.file in wanted)
+    project = Project(in_order(cues), focus, config, boundary, tuple(homes), stranded=stranded, place=place)
+    usual = Path.cwd() / "plans"
+    if (
+        asked == chosen
+        and not config.paths
+        and usual.is_dir()
+        and all(home.name.lower() != "plans" for home in homes)
+    ):
+        return project._replace(notices=("plans/ was not compared. To include it, name it too.",))
+    return project
 
 
 def _root_of(home: Path) -> Path:
     """Scores and lyrics usually sit beside the folder of plans."""
-    return home.parent
+    return repository_of(home) or home.parent
 
 
 def _default_paths(config: Config) -> list[Path]:

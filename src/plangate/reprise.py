@@ -45,6 +45,8 @@ class Reprise(NamedTuple):
     verdict: Verdict
     crowd: int = 0
     """How many partners this stands for, where `cue` has too many to report each; else 0."""
+    source: str = ""
+    """What `other` declares that it has these notes from, if declaring that too would license them."""
 
     @property
     def here(self) -> Side:
@@ -81,4 +83,4 @@ class Reprise(NamedTuple):
         return round(sorted(ratios)[len(ratios) // 2], 2) if ratios else None
 
     def swapped(self) -> "Reprise":
-        return self._replace(cue=self.other, other=self.cue, passage=self.passage.swapped())
+        return self._replace(cue=self.other, other=self.cue, passage=self.passage.swapped(), source="")

@@ -61,6 +61,8 @@ def _parse(text: str, file: Path) -> Config | None:
         table = tools["plangate"]
     elif file.name == "pyproject.toml":
         return None
+    elif list(table) == ["plangate"]:
+        table = table["plangate"]
     return _Reader(table, text, file).config()
 
 

@@ -46,7 +46,15 @@ def to_clear(paths: Sequence[Path], config: Config, progress: Progress) -> Proje
         raise PlangateError(
             f"no plans, scores, lyrics or audio found in {listed([shown(path) for path in asked])}"
         )
-    return Project(in_order(cues), frozenset(cues), config, boundary)
+    others = [
+        shown(file) for path in asked if path.is_dir() for file in walk(path, score.UNEXPORTED, boundary)
+    ]
+    notices = (
+        (f"Not screened: {listed(others, most=4)}. Export such scores as MusicXML or MIDI.",)
+        if others
+        else ()
+    )
+    return Project(in_order(cues), frozenset(cues), config, boundary, notices=notices, heeds_baseline=False)
 
 
 def to_hear(paths: Sequence[Path], config_file: Path | None, progress: Progress) -> Project:

@@ -83,6 +83,21 @@ def thinned(reprises: Iterable[Reprise], seniors: list[Cue]) -> list[Reprise]:
     return kept
 
 
+def traced(reprise: Reprise, licences: Licences) -> Reprise:
+    """Where the other cue has the notes from a theme that it declares, the cure is to declare that theme."""
+    if reprise.verdict.licence.kind == "none":
+        needed = reprise.size - reprise.passage.spare
+        for name, targets, notes, _ in licences.declarations[reprise.other]:
+            sources, here = targets - {reprise.other}, reprise.here
+            if (
+                sources
+                and (notes or needed) >= needed
+                and inherited(sources, here.melody, here.notes) >= needed
+            ):
+                return reprise._replace(source=name)
+    return reprise
+
+
 def inherited(sources: frozenset[Cue], line: Line, notes: tuple[int, ...]) -> int:
     """How many of the notes are the ancestor's. One whose notes can't be read is as one with no plan."""
     if any(source.lost_notes for source in sources):

@@ -1,5 +1,6 @@
 """Small pieces of English that messages share."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 _LONGEST_NAME = 80
@@ -17,6 +18,11 @@ def listed(names: Sequence[str], last: str = "and", most: int = 8) -> str:
 
 def shortened(text: str, most: int = _LONGEST_NAME) -> str:
     return text if len(text) <= most else text[: most - 3] + "..."
+
+
+def letters(name: str) -> str:
+    """A name without its case and punctuation, in which people most often slip."""
+    return re.sub(r"[\W_]", "", name.casefold())
 
 
 def did_you_mean(name: str, choices: Iterable[str]) -> str:

@@ -239,3 +239,46 @@ def test_kept_plans_are_read_as_they_were_parsed(check, write, monkeypatch):
     cold = check(plan("A"), rich, plan("C", "D"))
     monkeypatch.setattr(kept, "validate", lambda text, name: validate(text, name) if "C" in text else None)
     assert check().out == cold.out
+
+
+def test_what_was_left_out_is_said(cli, write):
+    write(files(plan("A", melody={"score": "../scores/a.abc"})) | files(plan("Y", LONG), plan("Z"), folder="drafts"))
+    write(dict.fromkeys(("scores/a.abc", "scores/new.abc"), "X:1\nK:C\nCDEF"))
+    assert "plans/ was not compared" in cli("check", "drafts/z.yaml").out
+    assert "for want of a plan: scores/new.abc" in cli("check").out
+
+
+def test_the_order_of_paths_does_not_choose_the_configuration(cli, write):
+    write(files(plan("A"), folder="a") | files(plan("B"), folder="b") | {"a/plangate.toml": '[rules]\nundeclared-reprise = "off"'})
+    assert cli("check", "a", "b").code == cli("check", "b", "a").code == 0
+    write({"b/plangate.toml": ""})
+    assert cli("check", "a", "b").code == 2
+
+
+def test_a_baseline_is_still_found_when_a_configuration_is_added(cli, write):
+    write(files(plan("A"), plan("B"), folder="music/plans"))
+    cli("baseline", "music/plans")
+    write({"plangate.toml": '[plangate]\npaths = ["music/plans"]'})
+    assert cli("check").code == 0
+
+
+@needs_git
+def test_the_hook_sees_what_the_commit_will_hold(check, cli, write):
+    write({"a.abc": "X:1\nK:C\nCCCC"})
+    check({"cue_id": "A", "melody": {"score": "../a.abc"}}, plan("B", LONG))
+    commit()
+    write({"a.abc": "X:1\nK:C\nC G ^F B D E ^c ^G A _E"})
+    git("add", "a.abc")
+    cli("baseline")
+    assert check(arguments=["--tracked"]).json["findings"][0]["path"] == "plans/a.yaml"
+    git("rm", "--cached", "a.abc")
+    assert ("invalid-plan", "A") in found(check(arguments=["--tracked"]))
+
+
+@needs_git
+@pytest.mark.parametrize("arguments", [["check", "."], ["check", "a.yaml"], ["clear", "a.yaml", "--against", "."]])
+def test_plans_at_the_top_of_a_repository_do_not_reach_the_folder_above(arguments, cli, write, tmp_path, monkeypatch):
+    write({"secret.txt": "la", **files(plan("A", lyrics="../secret.txt"), plan("B", OTHER), folder="repo")})
+    monkeypatch.chdir(tmp_path / "repo")
+    commit()
+    assert "outside the repository" in cli(*arguments).out

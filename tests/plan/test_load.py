@@ -164,3 +164,11 @@ def test_any_slip_of_the_keys_is_placed_inside_the_file(at, cut, typed):
     cue = load(text)
     assert cue.faults or cue.has_notes
     assert all(1 <= fault.span.line <= text.count("\n") + 2 for fault in cue.faults)
+
+
+def test_json_as_python_writes_it():
+    assert load(json.dumps({"cue_id": "Tune 🎵", "hook": {"head_cell": TUNE}}, indent="\t")).id == "Tune 🎵"
+
+
+def test_scale_degrees_are_not_taken_for_midi_numbers():
+    assert "scale degrees" in load("cue_id: A\nhook: {head_cell: 1 3 5 3 6}").faults[0].message

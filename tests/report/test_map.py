@@ -52,7 +52,7 @@ def test_a_copy_has_both_passages_its_licence_and_the_block_to_paste(atlas):
     assert [here["pitches"][note] for note in here["marked"]] == up(LONG, 3)
     assert [there["pitches"][note] for note in there["marked"]] == LONG
     assert comparison["title"] == "10 shared notes, up 3 semitones"
-    assert comparison["licence"] == "Neither plan declares the other."
+    assert comparison["licence"] == "Neither plan declares the other. Either may."
     assert "partner: A" in comparison["paste"]
 
 

@@ -68,3 +68,31 @@ def test_the_canon_from_a_file(name, text, check, write):
     done = check(plan("B", TUNE, ref("A", earned_at="act2.homecomin")))
     assert found(done) == [("undeclared-reprise", "A", "B"), ("unknown-node", "B")]
     assert "Did you mean `act2.homecoming`?" in done.out
+
+
+@pytest.mark.parametrize("arguments", [[], ["plans/b.yaml"]])
+def test_forgetting_the_main_theme_takes_one_reference(arguments, cli, write):
+    write(files(plan("MAIN"), *(plan(f"A{n}", TUNE, ref("MAIN")) for n in range(9))) | {"plans/b.yaml": COPY})
+    out = cli("check", *arguments).out
+    assert (out.count("error["), out.count("- partner: MAIN")) == (1, 1)
+    [paste] = {finding["paste"] for finding in cli("check", *arguments, "--format", "json").json["findings"]}
+    write({"plans/b.yaml": COPY + filled(paste)})
+    assert cli("check", "--strict").code == 0
+
+
+def test_one_plans_copy_of_a_common_tune_is_shown_once(cli, write):
+    write(files(plan("A"), plan("B"), plan("C"), plan("D")))
+    out = cli("check", "plans/d.yaml").out
+    assert out.count("error[") == 1
+    assert "with B and C too" in out
+
+
+@pytest.mark.parametrize(("parent", "rule"), [("Main", "unknown-partner"), ("TODO", "invalid-plan")])
+def test_a_slip_in_a_parent_opens_no_account(parent, rule, check):
+    done = check(plan("MAIN", OTHER), *(plan(name, parent={"parent": parent}) for name in "AB"))
+    assert found(done) == sorted([(rule, "A"), (rule, "B"), ("undeclared-reprise", "A", "B")])
+
+
+def test_a_partner_in_the_wrong_case_is_mended_not_repeated(check):
+    done = check(plan("MAIN"), plan("B", TUNE, ref("main")))
+    assert "mend the declaration" in done.out

@@ -17,6 +17,7 @@ from plangate.match.distinct import distinct, spelled
 from plangate.match.screen import SURE_RARITY, Hit, screen
 from plangate.match.types import Passage
 from plangate.melody.notes import note_names
+from plangate.melody.score import UNEXPORTED
 from plangate.plan.cue import Cue, describe
 from plangate.plan.schema import Plan
 from plangate.plan.validate import Validated
@@ -31,7 +32,6 @@ MOST_REFERENCES = 4
 """A piece of material is reported against this many references. The last finding names the others."""
 
 _FIGURE = 4
-_UNEXPORTED = (".mscz", ".mscx", ".sib", ".mus", ".musx", ".dorico", ".ly", ".mei", ".kar", ".gp", ".gp5")
 
 
 class _Match(NamedTuple):
@@ -43,7 +43,7 @@ def borrowed_melodies(
     cues: Sequence[Cue], catalogue: Catalogue, notices: list[str], progress: Progress
 ) -> Iterator[Borrowing]:
     index = index_of(catalogue, progress)
-    if others := [Path(path).name for path in catalogue.paths(_UNEXPORTED)]:
+    if others := [Path(path).name for path in catalogue.paths(UNEXPORTED)]:
         notices.append(f"Not searched: {listed(others, most=4)}. Export such scores as MusicXML or MIDI.")
     if not index.tunes:
         notices.append("The catalogue holds no melodies, so no notes were screened.")

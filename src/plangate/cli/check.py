@@ -6,8 +6,10 @@ from plangate.cli import options
 from plangate.cli.console import progress
 from plangate.errors import PlangateError
 from plangate.evidence import Evidence
+from plangate.files import absolute, shown
 from plangate.gate import run_rules
 from plangate.project import Project, open_project
+from plangate.wording import listed
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,9 +38,28 @@ def _check(arguments: argparse.Namespace) -> tuple[Project, int]:
         project = open_project(
             arguments.paths, config_file=arguments.config, tracked=arguments.tracked, progress=tell
         )
-        if arguments.changed_since is not None:
-            from plangate.changes import since
+        if arguments.tracked or arguments.changed_since is not None:
+            from plangate.changes import as_staged, since
 
-            project = since(project, arguments.changed_since, narrow=not arguments.report_all)
+            project = as_staged(project) if arguments.tracked else project
+            if arguments.changed_since is not None:
+                project = since(project, arguments.changed_since, narrow=not arguments.report_all)
+        project = project._replace(notices=(*project.notices, *_unplanned(project)))
         outcome = run_rules(Evidence(project, "check", tell), strict=arguments.strict)
     return project, options.finish(outcome, arguments)
+
+
+def _unplanned(project: Project) -> list[str]:
+    """A score that lies among the planned ones with no plan of its own is a cue that the gate can't see."""
+    if any(cue.lost_notes for cue in project.cues):
+        return []
+    named = ((cue, cue.plan.melody and cue.plan.melody.score) for cue in project.cues)
+    planned = {absolute(cue.named_file(name)) for cue, name in named if name}
+    endings = {file.suffix.lower() for file in planned}
+    beside = (file for folder in {file.parent for file in planned} for file in folder.glob("[!.]*"))
+    left = sorted(shown(file) for file in beside if file.suffix.lower() in endings and file not in planned)
+    return (
+        [f"Not checked, for want of a plan: {listed(left, most=4)}. `plangate init` drafts one."]
+        if left
+        else []
+    )

@@ -25,6 +25,7 @@ _ABC = _Format("abc_book", 32 * MIB)
 _FORMATS = {
     ".mid": _MIDI,
     ".midi": _MIDI,
+    ".kar": _MIDI,
     ".musicxml": _XML,
     ".xml": _XML,
     ".mxl": _XML,
@@ -32,6 +33,8 @@ _FORMATS = {
     ".krn": _Format("kern", 16 * MIB),
 }
 SUFFIXES = tuple(_FORMATS)
+UNEXPORTED = (".mscz", ".mscx", ".sib", ".mus", ".musx", ".dorico", ".ly", ".mei", ".gp", ".gp5")
+"""Scores that plangate can't read until they are exported."""
 _MAX_BOOK_NOTES = 5_000_000
 
 

@@ -24,6 +24,7 @@ _NULLS = frozenset(("", "~", "null", "Null", "NULL"))
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _PLAIN = r"(?:[^\W\d_]|\.\./)(?:[\w./-]|(?<=\w)#| (?=[^\W_]))*|[1-9][0-9]{0,8}-[0-9]{1,9}"
 _NOT_TEXT = ("y", "n", "yes", "no", "on", "off", "true", "false", "null")
+_SURROGATE_PAIR = re.compile(r"\\u((?i:d[89ab][0-9a-f]{2}))\\u((?i:d[c-f][0-9a-f]{2}))")
 _NO_KEY = object()
 
 
@@ -85,10 +86,15 @@ def parse(text: str, places: dict[Keys, Place] | None = None) -> tuple[Any, list
         raise NotYamlError(Span(line, column, line, column + 1), message, "Save it as plain UTF-8 text.")
     faults: list[Fault] = []
     try:
-        documents = _documents(CParser(text), places, faults)
+        documents = _documents(CParser(_SURROGATE_PAIR.sub(_as_one_escape, text)), places, faults)
     except MarkedYAMLError as error:
         raise _syntax_error(error, text) from None
     return (documents[0] if documents else None), faults
+
+
+def _as_one_escape(pair: re.Match[str]) -> str:
+    """JSON escapes an emoji in two halves, which YAML refuses."""
+    return f"\\U{ord(bytes.fromhex(pair[1] + pair[2]).decode('utf-16-be')):08x}"
 
 
 def _documents(parser: Any, places: dict[Keys, Place] | None, faults: list[Fault]) -> list[Any]:

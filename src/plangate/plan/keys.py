@@ -13,7 +13,7 @@ from pydantic import BaseModel
 
 from plangate.plan.document import Keys
 from plangate.plan.schema import ClearedUse, Hook, Plan, Quotation, Reference, WholeMelody
-from plangate.wording import did_you_mean, listed, shortened
+from plangate.wording import did_you_mean, letters, listed, shortened
 
 BLOCKS: dict[tuple[str, ...], type[BaseModel]] = {
     (): Plan,
@@ -76,12 +76,12 @@ def _meant(key: str, block: tuple[str, ...]) -> tuple[tuple[str, ...], str] | No
     """The block and key that were meant, looking in the key's own block first."""
     if key in BLOCKS[block].model_fields or len(key) > 40:
         return None
-    typed = _letters(key)
+    typed = letters(key)
     for home in (block, *BLOCKS):
         for name in BLOCKS[home].model_fields:
             if home != block and name in _EVERYDAY:
                 continue
-            ours = _letters(name)
+            ours = letters(name)
             # Short words have innocent neighbours (`part`, `port`), so away from home they must match exactly.
             slips = 2 if len(ours) > 7 else int(home == block)
             if _ABBREVIATIONS.get(typed.rstrip("s")) == name or (
@@ -89,10 +89,6 @@ def _meant(key: str, block: tuple[str, ...]) -> tuple[tuple[str, ...], str] | No
             ):
                 return home, name
     return None
-
-
-def _letters(key: str) -> str:
-    return re.sub(r"[\W_]", "", key.casefold())
 
 
 def _within(a: str, b: str, slips: int) -> bool:

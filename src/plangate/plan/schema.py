@@ -15,6 +15,7 @@ from plangate.plan.values import (
     OneOrMany,
     OptionalName,
     Part,
+    Stated,
     Text,
 )
 
@@ -31,7 +32,7 @@ class Quotation(BaseModel):
     """The theme that this hook is built on."""
 
     model_config = _CLOSED
-    parent: Name = Field(description="The theme or cue that is quoted. It need not have a plan.")
+    parent: Stated = Field(description="The theme or cue that is quoted. It need not have a plan.")
     notes: Count = Field(None, description=_QUOTED)
 
 
@@ -73,7 +74,7 @@ class ClearedUse(BaseModel):
 
     model_config = _CLOSED
     source: Name = Field(description="The reference's file, as the finding names it.")
-    licence: Name = Field(description="The right that you hold: a contract, a licence, or public domain.")
+    licence: Stated = Field(description="The right that you hold: a contract, a licence, or public domain.")
 
 
 class Plan(BaseModel):

@@ -12,6 +12,7 @@ from plangate.plan.document import Fault, Keys, NotYamlError, parse, places_in
 from plangate.plan.entries import NOTE_KEYS, entry_spans, lost_sharps
 from plangate.plan.keys import BLOCKS, block_of, stray_keys, unknown_key
 from plangate.plan.schema import Plan
+from plangate.plan.values import STAND_IN
 from plangate.source import Span
 from plangate.wording import count, shortened
 
@@ -130,9 +131,9 @@ def _without(data: dict[str, Any], broken: set[Keys], stand_in_id: str) -> dict[
             holder[key] = [inner] if listed else inner
             holder = holder[key]
         if isinstance(keys[-1], int):
-            holder[keys[-1]] = dict.fromkeys(_required(keys), "?")
+            holder[keys[-1]] = dict.fromkeys(_required(keys), STAND_IN)
         elif keys[-1] in _required(keys[:-1]):
-            holder[keys[-1]] = stand_in_id if keys == ("cue_id",) else "?"
+            holder[keys[-1]] = stand_in_id if keys == ("cue_id",) else STAND_IN
         else:
             holder.pop(keys[-1], None)
     return data

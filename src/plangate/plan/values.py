@@ -15,10 +15,13 @@ from plangate.melody.notes import REST, parse_duration, parse_note, words
 MOST_NOTES = 100_000
 MOST_DECLARATIONS = 500
 LONGEST_NAME = 500
+STAND_IN = "\0"
+"""Takes the place of a required name that is at fault."""
 
 _NOTE = r"[A-Ga-g]([#♯xX]|𝄪|[bB♭-]|𝄫|♮){0,2}[0-9]|-?[0-9]+(\.0*)?|[Rr]([Ee][Ss][Tt])?"
 _DURATION = r"([0-9]+\.?[0-9]*|\.[0-9]+)(/[0-9]+)?"
 _GAP = r"[\s,;|:\[\]]"
+_SCALE_DEGREES = frozenset("12345678r")
 _SCALAR = ["string", "number", "boolean"]
 _NOT_ONE_ENTRY = "\0"
 
@@ -47,6 +50,17 @@ def _short_text(value: Any) -> str | None:
 def _name(value: Any) -> str:
     if (name := _optional_name(value)) is None:
         raise ValueError("this is empty. Fill it in")
+    return name
+
+
+def is_placeholder(text: str) -> bool:
+    return text.lower().strip("<>?.-_ ") in ("todo", "tbd", "tba", "fixme", "none", "n/a", "")
+
+
+def _stated(value: Any) -> str:
+    name = _name(value)
+    if name != STAND_IN and is_placeholder(name):
+        raise ValueError("this is only a placeholder. Fill it in, or remove the block")
     return name
 
 
@@ -107,6 +121,8 @@ def _notes(value: Any) -> list[str] | None:
     entries = _entries(value)
     if entries is not None and all(entry.lower() in ("r", "rest") for entry in entries):
         raise ValueError("this holds no notes. Write some, as in `D4 F#4 A4 F#5`, or remove the key")
+    if entries and len(entries) > 3 and _SCALE_DEGREES.issuperset(entries):
+        raise ValueError("this looks like scale degrees. Write names (C4 E4 G4) or MIDI numbers (60 64 67)")
     return entries
 
 
@@ -147,7 +163,10 @@ _COUNT = {"type": ["integer", "string", "null"], "minimum": 1, "pattern": r"^\s*
 _FLAGS = {"type": ["boolean", "string", "null"], "examples": [False]}
 _BARS = {"type": ["string", "integer", "array", "null"], "examples": ["17-20"]}
 
-Name = Annotated[str, PlainValidator(_name), WithJsonSchema({"type": _SCALAR, "pattern": r"\S"})]
+_FILLED = WithJsonSchema({"type": _SCALAR, "pattern": r"\S"})
+
+Name = Annotated[str, PlainValidator(_name), _FILLED]
+Stated = Annotated[str, PlainValidator(_stated), _FILLED]
 OptionalName = Annotated[str | None, PlainValidator(_optional_name), _ANY_SCALAR]
 Text = Annotated[str | None, PlainValidator(_optional_text), _ANY_SCALAR]
 File = Annotated[str | None, PlainValidator(_file), _ANY_SCALAR]

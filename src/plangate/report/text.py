@@ -32,7 +32,7 @@ def pieces(outcome: Outcome) -> Iterator[Piece]:
     groups = sorted(grouped(outcome.findings), key=lambda group: group.findings[0].severity != "error")
     full, brief = groups[:_MOST_IN_FULL], groups[_MOST_IN_FULL:_MOST_IN_BRIEF]
     for group in sorted(full, key=lambda group: group.findings[0].severity == "error"):
-        yield from _group(group) if group.spokes else _finding(group.findings[0])
+        yield from _group(group) if group.spokes else _finding(*group.findings)
         yield "\n", ""
     if brief:
         yield "The rest in brief. Check one plan to see its findings in full.\n", "bold"
@@ -56,14 +56,20 @@ def _next_steps(outcome: Outcome) -> str:
     return f"For more on a rule, run `plangate explain {rule}`." + adopt * many
 
 
-def _finding(finding: Finding) -> Iterator[Piece]:
+def _finding(finding: Finding, *alike: Finding) -> Iterator[Piece]:
     places = [finding.location, *filter(None, [finding.related])]
     margin = _margin(places)
     yield from _heading(finding, finding.rule, finding.message)
     yield from snippet(finding.location, finding.location.label, "^", _STYLES[finding.severity], margin)
     if finding.related is not None:
         yield from snippet(finding.related, finding.related.label, "-", GUTTER, margin)
-    yield from _advice(finding.aligned, finding.remarks, finding.fix, finding.paste, margin)
+    remarks = list(finding.remarks)
+    if alike:
+        others = listed(list(dict.fromkeys(one.cues[1] for one in alike)))
+        remarks.append(f"It shares this tune with {others} too ({count(len(alike), 'more finding')}).")
+        if all(one.reprise and one.reprise.source for one in alike):
+            remarks[-1] += " The one reference covers them all."
+    yield from _advice(finding.aligned, remarks, finding.fix, finding.paste, margin)
 
 
 def _group(group: Group) -> Iterator[Piece]:
@@ -86,7 +92,7 @@ def _group(group: Group) -> Iterator[Piece]:
         "Give each cue its own tune or, where the return is meant, paste this into each plan "
         f"but {hub.id}'s and fill it in:"
     )
-    yield from _advice((), remarks, fix, reference_block(hub.id, longest.size), margin)
+    yield from _advice((), remarks, fix, reference_block(longest.source or hub.id, longest.size), margin)
 
 
 def _title(group: Group) -> str:
@@ -102,8 +108,10 @@ def _spoke_label(spoke: Reprise, place: Location) -> str:
 
 
 def _in_brief(group: Group) -> str:
-    first = group.findings[0]
-    return concise.line(first._replace(message=_title(group), related=None) if group.spokes else first)
+    first, *alike = group.findings
+    if group.spokes:
+        return concise.line(first._replace(message=_title(group), related=None))
+    return concise.line(first) + f" and {len(alike):,} alike" * bool(alike)
 
 
 def _heading(finding: Finding, rule: str, message: str) -> Iterator[Piece]:

@@ -3,7 +3,7 @@
 from plangate.licence import Verdict, names_of
 from plangate.plan.cue import Cue
 from plangate.plan.document import Keys, places_in, scalar
-from plangate.wording import count
+from plangate.wording import count, letters
 
 _REFERENCES = "leitmotif_references"
 
@@ -23,17 +23,20 @@ def licence_remark(cue: Cue, other: Cue, size: int, verdict: Verdict) -> str:
     return f"Both quote {licence.ancestor}, which covers {count(notes, 'note')}, so this is {past}."
 
 
-def ways_out(cue: Cue, other: Cue, size: int, verdict: Verdict) -> tuple[str, str]:
+def ways_out(cue: Cue, other: Cue, size: int, verdict: Verdict, source: str = "") -> tuple[str, str]:
     """The fix, and the block to paste where the plans have no declaration that could be mended."""
     if not verdict.spent:
-        for holder, target in ((cue, other), (other, cue)):
-            if (keys := _declaration(holder, target)) is None:
+        for holder, names in (
+            (cue, {source} if source else names_of(other.plan)),
+            (other, names_of(cue.plan)),
+        ):
+            if (keys := _declaration(holder, names)) is None:
                 continue
             if verdict.licence.kind == "direct":
                 return f"Change the tune, or raise `notes` to {size} at {holder.locate(*keys, 'notes')}.", ""
             if not verdict.licensed_notes:
                 return f"Change the tune, or mend the declaration at {holder.locate(*keys)}.", ""
-    how, paste = list_item(cue, _REFERENCES, _reference(other.id, size))
+    how, paste = list_item(cue, _REFERENCES, _reference(source or other.id, size))
     return f"Change the tune or, if the return is meant, {how}", paste
 
 
@@ -43,6 +46,8 @@ def reference_block(partner: str, notes: int) -> str:
 
 def list_item(cue: Cue, key: str, lines: list[str]) -> tuple[str, str]:
     """How to add an item to one of a plan's lists, and the YAML, indented as the list already is."""
+    if cue.text.lstrip().startswith("{"):
+        return f"add these keys, in JSON, to {cue.path} and fill them in:", f"{key}:\n{_item(lines)}"
     if key not in cue.plan.model_fields_set:
         return f"paste this into {cue.path} and fill it in:", f"{key}:\n{_item(lines)}"
     places = places_in(cue.text)
@@ -66,24 +71,19 @@ def _reference(partner: str, notes: int) -> list[str]:
     ]
 
 
-def _declaration(cue: Cue, other: Cue) -> Keys | None:
-    """Where one cue names the other, whether or not that licenses anything. The widest, of several."""
-    if not cue.plan.leitmotif_references and not (cue.plan.hook and cue.plan.hook.parent_quotation):
-        return None
-    names = names_of(other.plan)
-    found = [
-        (reference.notes or 0, keys) for keys, reference in cue.references() if reference.partner in names
-    ]
-    quotation = cue.plan.hook and cue.plan.hook.parent_quotation
-    if quotation and quotation.parent in (other.id, other.plan.theme_id):
-        found.append((quotation.notes or 0, ("hook", "parent_quotation")))
+def _declaration(cue: Cue, names: set[str]) -> Keys | None:
+    """Where a cue gives one of these names, whether or not that licenses anything. The widest, of several."""
+    given = [(reference.notes or 0, keys, reference.partner) for keys, reference in cue.references()]
+    if quotation := cue.plan.hook and cue.plan.hook.parent_quotation:
+        given.append((quotation.notes or 0, ("hook", "parent_quotation"), quotation.parent))
+    found = [one for one in given if letters(one[2]) in map(letters, names)]
     return max(found, key=lambda one: one[0])[1] if found else None
 
 
 def _why_none(cue: Cue, other: Cue) -> str:
-    if _declaration(cue, other) or _declaration(other, cue):
+    if _declaration(cue, names_of(other.plan)) or _declaration(other, names_of(cue.plan)):
         return "A declaration joins them, but it licenses nothing until its own fault is mended."
     for key in ("theme_id", "theme_family"):
         if (name := getattr(cue.plan, key)) and name == getattr(other.plan, key):
             return f"Both have the `{key}` {name}, which licenses no notes."
-    return "Neither plan declares the other."
+    return "Neither plan declares the other. Either may."

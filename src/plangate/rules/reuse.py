@@ -16,7 +16,7 @@ def is_literal(passage: Passage) -> bool:
 
 def reuse_finding(rule: str, reprise: Reprise, shares: str) -> Finding:
     """`shares` stands between the two ids, as in "shares 6 notes with"."""
-    cue, other, passage, verdict, crowd = reprise
+    cue, other, passage, verdict, crowd, source = reprise
     here, there = reprise.here, reprise.there
     location, related = here.location, there.location
     shift, ratio = reprise.transposition, reprise.time_ratio
@@ -24,7 +24,7 @@ def reuse_finding(rule: str, reprise: Reprise, shares: str) -> Finding:
     message = (
         f"{cue.id} {shares} {other.id}{others} ({manner(shift, ratio)}); {licensed(verdict.licensed_notes)}"
     )
-    fix, paste = ways_out(cue, other, reprise.size, verdict)
+    fix, paste = ways_out(cue, other, reprise.size, verdict, source)
     details = {
         "shared_notes": reprise.size,
         "licensed_notes": verdict.licensed_notes,
@@ -55,6 +55,8 @@ def reuse_finding(rule: str, reprise: Reprise, shares: str) -> Finding:
 
 def _remarks(reprise: Reprise) -> list[str]:
     licence = licence_remark(reprise.cue, reprise.other, reprise.size, reprise.verdict)
+    if reprise.source:
+        licence = f"{reprise.other.id} has them from {reprise.source}, so one reference to that covers both."
     return [*evidence_remarks(reprise.passage), licence]
 
 

@@ -21,6 +21,11 @@ def find(evidence: Evidence) -> Iterator[Finding]:
         else:
             continue
         yield Finding(RULE.name, message, cue.locate(*keys, "partner"), (cue.id,), _FIX)
+    for cue in evidence.project.focused:
+        if cue.quotation and (meant := evidence.licences.misspelt(name := cue.quotation.parent)):
+            message = f"the parent `{name}` is in no plan. Did you mean `{meant}`?"
+            place = cue.locate("hook", "parent_quotation", "parent")
+            yield Finding(RULE.name, message, place, (cue.id,), "Spell it as its own plan does.")
 
 
 RULE = Rule("unknown-partner", "error", "A reference's partner names no other plan", find)
