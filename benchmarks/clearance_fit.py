@@ -15,10 +15,12 @@ from scipy.special import expit
 from benchmarks import plants
 from benchmarks.clearance_material import Material, material, planted
 from benchmarks.tunes import Tune, kin
-from plangate.match import frozen, screen, screen_weights
+from plangate.match import frozen
 from plangate.match.arrays import opens, places
-from plangate.match.follow import follow
-from plangate.match.shelf import Shelf, shelve
+from plangate.match.catalogue import screen
+from plangate.match.catalogue import weights as screen_weights
+from plangate.match.catalogue.follow import follow
+from plangate.match.catalogue.shelf import Shelf, shelve
 from plangate.match.surprise import BIT
 from plangate.match.terms import Reading
 from plangate.match.walk import Paths

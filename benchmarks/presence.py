@@ -13,7 +13,7 @@ import numpy as np
 
 from benchmarks.presence_data import KINDS, Case, Span, overlap, planted, sonatas
 from plangate.match.align import Search, align
-from plangate.match.motif import Found, Scope, apart, statements
+from plangate.match.motif.statements import Found, Scope, apart, statements
 from plangate.match.notes import Notes
 from plangate.match.seeds import Meeting
 

@@ -1,6 +1,6 @@
 """Fit the weights by which a placing of a motif is judged, on the tuning halves alone.
 
-python -m benchmarks.presence_fit DATA > weights.py    # then move it to src/plangate/match/motif_weights.py
+python -m benchmarks.presence_fit DATA > weights.py    # then move it to src/plangate/match/motif/weights.py
 """
 
 import argparse
@@ -11,13 +11,13 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.presence_data import KINDS, Case, overlap, planted, sonatas
-from plangate.match.motif import Searched
+from plangate.match.motif.statements import Searched
 from plangate.match.run import intervals
 
 _RIDGE = 2.0
 _LENIENCE = 0.4
 """Added to the log-odds, because F1 is highest where a placing with less than even odds is kept."""
-_HEADER = '''"""What each term of `motif_terms` adds to the log-odds of a statement: with rhythm, and without.
+_HEADER = '''"""What each term of `terms` adds to the log-odds of a statement: with rhythm, and without.
 
 Written by `python -m benchmarks.presence_fit`: a logistic fit to eight movements of BPS-motif (Hsiao et al. 2023),
 and to hooks planted in half of VGMIDI's melodies (Ferreira and Whitehead).

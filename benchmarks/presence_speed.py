@@ -17,7 +17,7 @@ from benchmarks.presence_data import legato
 from plangate.draft.head import propose
 from plangate.evidence import Evidence
 from plangate.melody import Melody
-from plangate.project import open_project
+from plangate.project.opening import open_project
 from plangate.rules import RULES
 
 CUES = 1118

@@ -23,9 +23,17 @@ def corpus_tunes() -> list[Melody]:
 
 def plan(name: str, tune: Melody, cell: int, whole: int = 0) -> str:
     lines = [f"cue_id: {name}", f"theme_family: FAMILY_{len(tune.pitches) % 12}"]
-    lines += ["hook:", f"  head_cell: {note_names(tune.pitches[:cell])}", f"  durations: {durations(tune, cell)}"]
+    lines += [
+        "hook:",
+        f"  head_cell: {note_names(tune.pitches[:cell])}",
+        f"  durations: {durations(tune, cell)}",
+    ]
     if whole:
-        lines += ["melody:", f"  notes: {note_names(tune.pitches[:whole])}", f"  durations: {durations(tune, whole)}"]
+        lines += [
+            "melody:",
+            f"  notes: {note_names(tune.pitches[:whole])}",
+            f"  durations: {durations(tune, whole)}",
+        ]
     return "\n".join(lines) + "\n"
 
 

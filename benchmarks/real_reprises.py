@@ -17,7 +17,7 @@ from benchmarks.tunes import Tune
 from plangate.calibration import read_album
 from plangate.match.search import shared_passages
 from plangate.melody import Melody
-from plangate.project import quietly
+from plangate.progress import quietly
 
 ALBUM = "Final Fantasy VII"
 # Each cue that restates a theme, with the cue that it declares.

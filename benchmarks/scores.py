@@ -27,10 +27,10 @@ from statistics import mean, median
 import symusic
 
 from benchmarks import tunes
-from plangate.discovery import walk
 from plangate.melody import Melody, midi
 from plangate.melody.extract import extract
 from plangate.melody.score import SUFFIXES, read_score, read_tunes
+from plangate.project.discovery import walk
 
 TICKS = 480
 CORPUS = Path(find_spec("music21").origin).parent / "corpus"

@@ -18,9 +18,9 @@ import symusic
 from music21 import converter, harmony, repeat
 
 from benchmarks.scores import CORPUS
-from plangate.discovery import walk
 from plangate.melody import abc_book
 from plangate.melody.extract import extract
+from plangate.project.discovery import walk
 
 
 def by_plangate(text: str) -> list[int]:

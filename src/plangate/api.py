@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from plangate.boundary import Boundary
-from plangate.config import Config
 from plangate.errors import PlangateError
 from plangate.evidence import Evidence
 from plangate.files import absolute
@@ -17,8 +16,10 @@ from plangate.gate import run_rules
 from plangate.plan.cue import Cue
 from plangate.plan.document import scalar
 from plangate.plan.load import load_file, load_text
-from plangate.project import Project, in_order, open_project
-from plangate.settings import load_config
+from plangate.project.config import Config
+from plangate.project.opening import open_project
+from plangate.project.settings import load_config
+from plangate.project.types import Project, in_order
 
 PathLike = str | os.PathLike[str]
 PlanLike = Mapping[str, Any] | PathLike

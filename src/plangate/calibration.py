@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from plangate.comparison import MOST_PAIRS
-from plangate.discovery import walk
 from plangate.draft.head import propose
 from plangate.errors import PlangateError
 from plangate.files import shown
@@ -20,7 +19,9 @@ from plangate.match.pairs import Soundtrack
 from plangate.match.types import HEAD_CELL, Lines
 from plangate.melody import Melody, Score
 from plangate.melody.score import SUFFIXES, read_tunes
-from plangate.project import Progress, open_project
+from plangate.progress import Progress
+from plangate.project.discovery import walk
+from plangate.project.opening import open_project
 
 PAIRS_BEYOND = 5
 """A percentile means little until this many pairs lie beyond it."""

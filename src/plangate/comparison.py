@@ -11,7 +11,7 @@ from plangate.match import run
 from plangate.match.search import likeness
 from plangate.match.types import HEAD_CELL, Passage
 from plangate.plan.cue import Cue
-from plangate.reprise import Reprise
+from plangate.reuse.reprise import Reprise
 
 MOST_PAIRS = 2_000_000
 

@@ -13,10 +13,11 @@ from plangate.plan.cue import Cue
 from plangate.plan.document import Keys
 from plangate.plan.schema import Reference
 from plangate.presence.types import Presence
-from plangate.project import Progress, Project, quietly
-from plangate.reprise import Reprise
-from plangate.sharing import Shared, shared_between
-from plangate.verdicts import by_seniority, reprises_in, thinned, traced
+from plangate.progress import Progress, quietly
+from plangate.project.types import Project
+from plangate.reuse.reprise import Reprise
+from plangate.reuse.sharing import Shared, shared_between
+from plangate.reuse.verdicts import by_seniority, reprises_in, thinned, traced
 
 if TYPE_CHECKING:
     from plangate.audit import Audit

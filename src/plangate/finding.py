@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 
-from plangate.reprise import Reprise
+from plangate.reuse.reprise import Reprise
 from plangate.source import Location
 
 Severity = Literal["error", "warning"]

@@ -5,7 +5,7 @@ from math import comb
 from plangate.errors import PlangateError
 from plangate.evidence import Evidence
 from plangate.finding import Finding, Outcome
-from plangate.project import Project
+from plangate.project.types import Project
 from plangate.rules import RULES
 from plangate.wording import did_you_mean
 

@@ -48,3 +48,11 @@ def clock(seconds: float) -> str:
 
 def times(start: float, end: float) -> str:
     return f"{clock(start)}-{clock(end)}"
+
+
+def licensed(notes: int) -> str:
+    return f"{notes:,} licensed" if notes else "none licensed"
+
+
+def manner(transposition: int, ratio: float | None) -> str:
+    return interval(transposition) + (f", note values x{ratio:g}" if ratio not in (None, 1) else "")

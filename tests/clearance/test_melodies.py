@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 from plangate import cache
 from plangate.clearance import fingerprint, index
 from plangate.clearance.melodies import MOST_REFERENCES
-from plangate.match import screen, screen_weights
-from plangate.match.follow import follow
-from plangate.match.shelf import shelve
+from plangate.match.catalogue import screen
+from plangate.match.catalogue import weights as screen_weights
+from plangate.match.catalogue.follow import follow
+from plangate.match.catalogue.shelf import shelve
 from plangate.melody import Melody
 from plangate.plan.schema import json_schema
 from tests.plans import OTHER, commit, needs_git, plan, text, up

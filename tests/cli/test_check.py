@@ -3,9 +3,9 @@ import random
 
 import pytest
 
-from plangate import sharing
 from plangate.plan import kept
 from plangate.plan.validate import validate
+from plangate.reuse import sharing
 from tests.plans import LONG, OTHER, THIRD, TUNE, commit, files, found, git, needs_git, plan, ref, text, up
 
 COPY = [("undeclared-reprise", "A", "B")]
@@ -242,14 +242,21 @@ def test_kept_plans_are_read_as_they_were_parsed(check, write, monkeypatch):
 
 
 def test_what_was_left_out_is_said(cli, write):
-    write(files(plan("A", melody={"score": "../scores/a.abc"})) | files(plan("Y", LONG), plan("Z"), folder="drafts"))
+    write(
+        files(plan("A", melody={"score": "../scores/a.abc"}))
+        | files(plan("Y", LONG), plan("Z"), folder="drafts")
+    )
     write(dict.fromkeys(("scores/a.abc", "scores/new.abc"), "X:1\nK:C\nCDEF"))
     assert "plans/ was not compared" in cli("check", "drafts/z.yaml").out
     assert "for want of a plan: scores/new.abc" in cli("check").out
 
 
 def test_the_order_of_paths_does_not_choose_the_configuration(cli, write):
-    write(files(plan("A"), folder="a") | files(plan("B"), folder="b") | {"a/plangate.toml": '[rules]\nundeclared-reprise = "off"'})
+    write(
+        files(plan("A"), folder="a")
+        | files(plan("B"), folder="b")
+        | {"a/plangate.toml": '[rules]\nundeclared-reprise = "off"'}
+    )
     assert cli("check", "a", "b").code == cli("check", "b", "a").code == 0
     write({"b/plangate.toml": ""})
     assert cli("check", "a", "b").code == 2
@@ -276,8 +283,12 @@ def test_the_hook_sees_what_the_commit_will_hold(check, cli, write):
 
 
 @needs_git
-@pytest.mark.parametrize("arguments", [["check", "."], ["check", "a.yaml"], ["clear", "a.yaml", "--against", "."]])
-def test_plans_at_the_top_of_a_repository_do_not_reach_the_folder_above(arguments, cli, write, tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    "arguments", [["check", "."], ["check", "a.yaml"], ["clear", "a.yaml", "--against", "."]]
+)
+def test_plans_at_the_top_of_a_repository_do_not_reach_the_folder_above(
+    arguments, cli, write, tmp_path, monkeypatch
+):
     write({"secret.txt": "la", **files(plan("A", lyrics="../secret.txt"), plan("B", OTHER), folder="repo")})
     monkeypatch.chdir(tmp_path / "repo")
     commit()

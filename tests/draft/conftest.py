@@ -1,6 +1,6 @@
 import pytest
 
-from plangate.project import open_project
+from plangate.project.opening import open_project
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from plangate.match import placings
-from plangate.match.motif import Scope, statements
+from plangate.match.motif import placings
+from plangate.match.motif.statements import Scope, statements
 from plangate.melody import Melody
 from tests.presence.cues import HOOK, LINKS, ORNAMENTED, line, linked, moved
 

@@ -10,7 +10,7 @@ from plangate.cli import main
 from plangate.evidence import Evidence
 from plangate.gate import run_rules
 from plangate.presence.types import UNCHANGED, Presence, Statement
-from plangate.project import open_project
+from plangate.project.opening import open_project
 from plangate.report.map import render
 from tests.plans import LONG, OTHER, THIRD, TUNE, files, plan, ref, text, up
 

@@ -16,7 +16,8 @@ from plangate.licence import Licences
 from plangate.plan.cue import Cue
 from plangate.plan.load import blame
 from plangate.presence.types import Presence
-from plangate.project import Progress, Project
+from plangate.progress import Progress
+from plangate.project.types import Project
 
 
 class Audit:

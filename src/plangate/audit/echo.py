@@ -12,7 +12,7 @@ from plangate.match.run import intervals
 from plangate.match.search import shared_passages
 from plangate.melody import Melody
 from plangate.plan.cue import Cue
-from plangate.verdicts import inherited
+from plangate.reuse.verdicts import inherited
 
 
 class Echo(NamedTuple):

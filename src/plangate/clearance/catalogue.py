@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from plangate.boundary import Boundary
-from plangate.discovery import entries
 from plangate.errors import PlangateError, UnreadableError
 from plangate.files import absolute, shown
 from plangate.plan.cue import Cue
+from plangate.project.discovery import entries
 
 
 class Source(NamedTuple):

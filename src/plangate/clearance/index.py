@@ -16,10 +16,10 @@ from plangate.clearance.fingerprint import changed_since, fingerprint
 from plangate.clearance.tunes import SUFFIXES, Contents, Tune, read_all
 from plangate.errors import UnreadableError
 from plangate.match.arrays import Ints
-from plangate.match.screen import different
-from plangate.match.shelf import Shelf, shelve
+from plangate.match.catalogue.screen import different
+from plangate.match.catalogue.shelf import Shelf, shelve
 from plangate.melody import Melody
-from plangate.project import Progress
+from plangate.progress import Progress
 
 _ALIGNED = 8
 

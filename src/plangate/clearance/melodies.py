@@ -12,21 +12,20 @@ from plangate.clearance.index import Index, index_of
 from plangate.clearance.tunes import Tune
 from plangate.files import shown
 from plangate.licence import NO_LICENCE, Verdict
+from plangate.match.catalogue.screen import SURE_RARITY, Hit, screen
 from plangate.match.changes import changes_in
 from plangate.match.distinct import distinct, spelled
-from plangate.match.screen import SURE_RARITY, Hit, screen
 from plangate.match.types import Passage
 from plangate.melody.notes import note_names
 from plangate.melody.score import UNEXPORTED
 from plangate.plan.cue import Cue, describe
 from plangate.plan.schema import Plan
 from plangate.plan.validate import Validated
-from plangate.project import Progress
-from plangate.reprise import Reprise
-from plangate.rules.aligned import aligned
-from plangate.rules.reuse import manner
+from plangate.progress import Progress
+from plangate.reuse.aligned import aligned
+from plangate.reuse.reprise import Reprise
 from plangate.source import Location
-from plangate.wording import count, listed
+from plangate.wording import count, listed, manner
 
 MOST_REFERENCES = 4
 """A piece of material is reported against this many references. The last finding names the others."""

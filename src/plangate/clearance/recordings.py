@@ -14,7 +14,7 @@ from plangate.clearance.tunes import tunes_in
 from plangate.errors import UnreadableError
 from plangate.files import shown
 from plangate.plan.cue import Cue, describe
-from plangate.project import Progress
+from plangate.progress import Progress
 from plangate.source import Location
 from plangate.wording import interval, times
 

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from plangate.boundary import Boundary
 from plangate.clearance.catalogue import Catalogue, Source, Unread
-from plangate.discovery import PLAN_SUFFIXES
 from plangate.errors import UnreadableError
 from plangate.files import MIB, absolute, read_bytes, read_text, shown
 from plangate.match.types import HEAD_CELL, MELODY
 from plangate.melody import Melody, score
 from plangate.plan.load import LARGEST_PLAN, load_text
 from plangate.plan.validate import NO_MELODY
-from plangate.project import Progress
+from plangate.progress import Progress
+from plangate.project.discovery import PLAN_SUFFIXES
 
 SUFFIXES = (*score.SUFFIXES, *PLAN_SUFFIXES)
 

@@ -11,7 +11,7 @@ from plangate.lyrics.words import split_words
 from plangate.plan.cue import Cue
 from plangate.plan.document import normalised
 from plangate.plan.load import blame
-from plangate.project import Progress
+from plangate.progress import Progress
 from plangate.source import Location, Span
 from plangate.wording import count, listed, shortened
 

@@ -13,10 +13,10 @@ from plangate.files import shown, write_atomically
 from plangate.finding import Finding, Outcome
 from plangate.gate import run_rules
 from plangate.inert import one_line
-from plangate.project import open_project
+from plangate.project.opening import open_project
+from plangate.project.subjects import to_hear
 from plangate.report import concise
 from plangate.rules.stale_baseline import stale_entries
-from plangate.subjects import to_hear
 from plangate.wording import count
 
 _MOST_LISTED = 20

@@ -8,7 +8,8 @@ from plangate.errors import PlangateError
 from plangate.evidence import Evidence
 from plangate.files import absolute, shown
 from plangate.gate import run_rules
-from plangate.project import Project, open_project
+from plangate.project.opening import open_project
+from plangate.project.types import Project
 from plangate.wording import listed
 
 
@@ -39,7 +40,7 @@ def _check(arguments: argparse.Namespace) -> tuple[Project, int]:
             arguments.paths, config_file=arguments.config, tracked=arguments.tracked, progress=tell
         )
         if arguments.tracked or arguments.changed_since is not None:
-            from plangate.changes import as_staged, since
+            from plangate.project.changes import as_staged, since
 
             project = as_staged(project) if arguments.tracked else project
             if arguments.changed_since is not None:

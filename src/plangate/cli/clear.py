@@ -10,8 +10,8 @@ from plangate.errors import PlangateError
 from plangate.evidence import Evidence
 from plangate.files import absolute, shown
 from plangate.gate import run_rules
-from plangate.project import config_for
-from plangate.subjects import to_clear
+from plangate.project.opening import config_for
+from plangate.project.subjects import to_clear
 from plangate.wording import listed
 
 

@@ -9,12 +9,12 @@ from plangate.cli.console import progress, say, warn
 from plangate.comparison import Comparison, compare
 from plangate.evidence import Evidence
 from plangate.inert import as_json, one_line
-from plangate.project import open_project
-from plangate.reprise import Reprise
+from plangate.project.opening import open_project
+from plangate.reuse.aligned import aligned
+from plangate.reuse.reprise import Reprise
 from plangate.rules import invalid_plan
-from plangate.rules.aligned import aligned
-from plangate.rules.reuse import evidence_remarks, licensed, manner
-from plangate.wording import count, shortened
+from plangate.rules.reuse import evidence_remarks
+from plangate.wording import count, licensed, manner, shortened
 
 _MOST_IN_FULL = 3
 _HEADINGS = ("score", "raw run", "counted", "chance", "excess", "similarity", "licence", "verdict")

@@ -11,7 +11,9 @@ from plangate.evidence import Evidence
 from plangate.inert import one_line
 from plangate.plan.cue import Cue
 from plangate.presence.types import Presence, Statement
-from plangate.project import Progress, Project, open_project
+from plangate.progress import Progress
+from plangate.project.opening import open_project
+from plangate.project.types import Project
 from plangate.rules import invalid_plan
 from plangate.wording import clock, count, interval, listed, shortened
 
@@ -53,7 +55,7 @@ def run(arguments: argparse.Namespace) -> int:
 def _project(arguments: argparse.Namespace, tell: Progress) -> Project:
     if not arguments.listen:
         return open_project(arguments.paths, config_file=arguments.config, progress=tell)
-    from plangate.subjects import to_hear
+    from plangate.project.subjects import to_hear
 
     return to_hear(arguments.paths, arguments.config, tell)
 

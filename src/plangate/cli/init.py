@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from plangate.cli.console import progress, say, warn
-from plangate.discovery import walk
 from plangate.draft import scores
 from plangate.draft.cue_sheet import SHEET_SUFFIXES, CueSheet
 from plangate.draft.folder import Placed, PlanFolder
@@ -18,7 +17,8 @@ from plangate.draft.types import Draft, Problem
 from plangate.errors import PlangateError, UnreadableError
 from plangate.files import shown
 from plangate.melody.score import SUFFIXES
-from plangate.project import Progress
+from plangate.progress import Progress
+from plangate.project.discovery import walk
 from plangate.wording import count, listed, shortened
 
 _PLANS_SHOWN = 20

@@ -8,7 +8,7 @@ from plangate.cli import options
 from plangate.cli.console import progress
 from plangate.evidence import Evidence
 from plangate.gate import run_rules
-from plangate.subjects import to_hear
+from plangate.project.subjects import to_hear
 from plangate.wording import listed
 
 

@@ -8,7 +8,7 @@ from plangate.cli.console import progress, say
 from plangate.evidence import Evidence
 from plangate.files import shown
 from plangate.gate import run_rules
-from plangate.project import open_project
+from plangate.project.opening import open_project
 from plangate.report import replace_report
 from plangate.report.map import SIGN, render
 from plangate.report.summary import summary

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import NoReturn
 
 from plangate.cli.console import warn
-from plangate.discovery import find_plans
 from plangate.errors import PlangateError
 from plangate.files import absolute
-from plangate.project import Project
+from plangate.project.discovery import find_plans
+from plangate.project.types import Project
 
 _POLL_SECONDS = 0.25
 _CONFIGURATIONS = ("plangate.toml", "pyproject.toml")

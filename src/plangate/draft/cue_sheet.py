@@ -6,7 +6,6 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from plangate.discovery import walk
 from plangate.draft.columns import columns, likeness
 from plangate.draft.names import folded, slug
 from plangate.draft.table import Row, read_table
@@ -15,6 +14,7 @@ from plangate.errors import UnreadableError
 from plangate.files import MIB, read_text, shown
 from plangate.melody.notes import words
 from plangate.melody.score import SUFFIXES
+from plangate.project.discovery import walk
 
 SHEET_SUFFIXES = (".csv", ".tsv", ".tab", ".txt")
 LARGEST_SHEET = 8 * MIB

@@ -7,7 +7,6 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from plangate.discovery import PLAN_SUFFIXES, walk
 from plangate.draft.head import propose
 from plangate.draft.names import file_stem, folded
 from plangate.draft.text import SCHEMA_NAME, head_cell, plan_text
@@ -19,6 +18,7 @@ from plangate.melody.score import read_score
 from plangate.plan.load import LARGEST_PLAN, typed_lines
 from plangate.plan.schema import Plan, json_schema
 from plangate.plan.validate import NO_MELODY, validate
+from plangate.project.discovery import PLAN_SUFFIXES, walk
 
 _NO_HOOK = "No head cell is proposed: the melody is too short, or all stock figures. Add one under `hook`."
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from plangate.match.distinct import spelled
-from plangate.match.motif import Found
+from plangate.match.motif.statements import Found
 from plangate.match.types import HEAD_CELL
 from plangate.melody import Melody
 from plangate.plan.cue import Cue

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from plangate.match.changes import ALTERED_RHYTHM, NEW_RHYTHM, changes_in
 from plangate.match.constants import RHYTHM_TOLERANCE
-from plangate.match.motif import Found
+from plangate.match.motif.statements import Found
 from plangate.match.types import HEAD_CELL, Passage
 from plangate.melody import Melody
 from plangate.presence.types import UNCHANGED, Statement

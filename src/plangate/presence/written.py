@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plangate.match.arrays import batches
-from plangate.match.motif import Found, statements
+from plangate.match.motif.statements import Found, statements
 from plangate.match.types import MELODY
 from plangate.melody import Melody
 from plangate.plan.cue import Cue

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from plangate.finding import Finding
 from plangate.licence import names_of
-from plangate.reprise import Reprise, Side
+from plangate.reuse.reprise import Reprise, Side
 
 _Reprises = dict[int, Reprise]
 """By their findings' places in the list."""

@@ -9,11 +9,10 @@ from plangate.report import concise
 from plangate.report.groups import Group, grouped
 from plangate.report.snippet import GUTTER, Piece, snippet
 from plangate.report.summary import SUMMARY_SIGN, notices, summary
-from plangate.reprise import Reprise
+from plangate.reuse.reprise import Reprise
 from plangate.rules.declaring import reference_block
-from plangate.rules.reuse import licensed, manner
 from plangate.source import Location
-from plangate.wording import count, listed
+from plangate.wording import count, licensed, listed, manner
 
 SIGN = SUMMARY_SIGN
 

@@ -5,9 +5,8 @@ from plangate.evidence import Evidence
 from plangate.finding import Finding, Material
 from plangate.melody.notes import note_names
 from plangate.rules.declaring import licence_remark, ways_out
-from plangate.rules.reuse import licensed
 from plangate.rules.rule import Rule
-from plangate.wording import clock, interval, listed, times
+from plangate.wording import clock, interval, licensed, listed, times
 
 if TYPE_CHECKING:
     from plangate.audit.echo import Echo

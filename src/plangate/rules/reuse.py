@@ -4,10 +4,10 @@ from plangate.finding import Finding, Material
 from plangate.lazy import Lazy
 from plangate.match.types import Passage
 from plangate.melody.notes import note_names
-from plangate.reprise import Reprise, Side
-from plangate.rules.aligned import aligned
+from plangate.reuse.aligned import aligned
+from plangate.reuse.reprise import Reprise, Side
 from plangate.rules.declaring import licence_remark, ways_out
-from plangate.wording import count, interval, listed
+from plangate.wording import count, licensed, listed, manner
 
 
 def is_literal(passage: Passage) -> bool:
@@ -69,14 +69,6 @@ def _aligned(here: Side, there: Side, passage: Passage) -> tuple[str, ...]:
 
 def _notes(*sides: Side) -> list[str]:
     return [note_names(side.stretch) for side in sides]
-
-
-def licensed(notes: int) -> str:
-    return f"{notes:,} licensed" if notes else "none licensed"
-
-
-def manner(transposition: int, ratio: float | None) -> str:
-    return interval(transposition) + (f", note values x{ratio:g}" if ratio not in (None, 1) else "")
 
 
 def evidence_remarks(passage: Passage) -> list[str]:

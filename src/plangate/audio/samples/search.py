@@ -14,7 +14,7 @@ from plangate.audio.samples.assemble import assemble, overlap
 from plangate.audio.samples.found import Problem, Sample, Search
 from plangate.audio.samples.verify import Match, Pair, examine
 from plangate.errors import UnreadableError
-from plangate.project import Progress, quietly
+from plangate.progress import Progress, quietly
 
 _SHORTEST_SECONDS = 1
 # Textures take 15 MB an hour, so this much of the catalogue is held at once.

@@ -10,10 +10,10 @@ from plangate.report.map.pairs import Pairs
 from plangate.report.map.paths import Paths
 from plangate.report.map.rolls import MOST_SHARED, Rolls
 from plangate.report.map.types import Comparison
-from plangate.reprise import Reprise, Side
+from plangate.reuse.reprise import Reprise, Side
 from plangate.rules.declaring import licence_remark
-from plangate.rules.reuse import evidence_remarks, manner
-from plangate.wording import count
+from plangate.rules.reuse import evidence_remarks
+from plangate.wording import count, manner
 
 _FORMS = {"prime": "", "inversion": ", upside down", "retrograde": ", backwards"}
 _UNMEASURED = "The gate found no passage that counts as reuse."

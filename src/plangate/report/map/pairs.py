@@ -7,8 +7,8 @@ from plangate.evidence import Evidence
 from plangate.finding import Finding, Outcome
 from plangate.plan.cue import Cue
 from plangate.report.map.types import Status
-from plangate.reprise import Reprise
-from plangate.verdicts import by_seniority
+from plangate.reuse.reprise import Reprise
+from plangate.reuse.verdicts import by_seniority
 
 _FEW = 5
 """A cue that shares one passage with more cues than this is compared with the senior one only."""
@@ -41,7 +41,7 @@ class Pairs:
             return None, "declared"
         notes = _notes(reprise)
         own = self._judged.get((*notes, reprise.other, reprise.passage))
-        return own or self._judged.get(notes, (None, "undeclared"))
+        return own or self._judged.get(notes) or (None, "undeclared")
 
     def compared(self) -> Iterator[tuple[Reprise, int]]:
         """Each passage to compare, and how many more cues it stands for."""

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from plangate.files import absolute, shown
-from plangate.project import Project
+from plangate.project.types import Project
 
 
 class Paths:

@@ -7,7 +7,7 @@ from plangate.melody.notes import note_names
 from plangate.plan.cue import Cue
 from plangate.report.map.paths import Paths
 from plangate.report.map.types import Excerpt, Roll
-from plangate.reprise import Side
+from plangate.reuse.reprise import Side
 
 MOST_SHARED = 64
 """A longer passage is drawn up to here."""

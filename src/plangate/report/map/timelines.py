@@ -2,8 +2,7 @@
 
 from plangate.presence.types import Presence, Statement
 from plangate.report.map.types import Block, Timeline
-from plangate.rules.reuse import manner
-from plangate.wording import clock, count
+from plangate.wording import clock, count, manner
 
 
 def timeline_of(source: str, presence: Presence) -> Timeline:

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from plangate.match.arrays import Floats, Ints, batches, ranges
-from plangate.match.idiom import counts_of
+from plangate.match.catalogue.idiom import counts_of
 from plangate.match.notes import Notes
 from plangate.match.seeds import SEED_STEPS
 from plangate.match.types import Line

@@ -1,12 +1,12 @@
-"""What speaks for and against a placing of a motif, as numbers. `motif_weights` says what each is worth."""
+"""What speaks for and against a placing of a motif, as numbers. `weights` says what each is worth."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from plangate.match.arrays import Flags, Floats, Ints, earlier
+from plangate.match.motif.placings import OPENING, Starts
 from plangate.match.notes import Notes
-from plangate.match.placings import OPENING, Starts
 from plangate.match.surprise import BIT
 from plangate.match.walk import Paths, timing
 

@@ -1,73 +1,19 @@
-"""A project: every cue that is compared, and the ones that this run reports on."""
+"""From the paths that a user names to a project."""
 
-import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from plangate.boundary import Boundary, repository_of
-from plangate.config import Config
-from plangate.discovery import BASELINE_NAME, default_home, find_plans, home_of
 from plangate.errors import PlangateError
 from plangate.files import absolute, shown
 from plangate.plan.cue import Cue
 from plangate.plan.load import load_files
-from plangate.settings import find_config, load_config
+from plangate.progress import Progress, quietly
+from plangate.project.config import Config
+from plangate.project.discovery import default_home, find_plans, home_of
+from plangate.project.settings import find_config, load_config
+from plangate.project.types import Project, in_order
 from plangate.wording import listed
-
-Progress = Callable[[str, int, int], None]
-"""Told what is being done, how much is done, and of how much (0 where that is not known)."""
-
-
-def quietly(doing: str, done: int, total: int) -> None:
-    """The Progress that shows nothing."""
-
-
-class Project(NamedTuple):
-    cues: tuple[Cue, ...]
-    """In order of id, so that nothing depends on the order of files."""
-    focus: frozenset[Cue]
-    """The cues that are reported on."""
-    config: Config
-    boundary: Boundary
-    homes: tuple[Path, ...] = ()
-    """The folders and files that the plans came from; none for plans that are given as data."""
-    recent: frozenset[Cue] = frozenset()
-    """Cues that are known to have changed. A finding about two cues is put on such a one's lines."""
-    touched: frozenset[str] = frozenset()
-    """Names that changed plans have or had. A declaration of one is looked at again."""
-    stranded: bool = False
-    """Whether this is one stray file, for which no project was found."""
-    place: str = ""
-    """The name that the cache keeps its results under; empty to keep none."""
-    notices: tuple[str, ...] = ()
-    heeds_baseline: bool = True
-
-    @property
-    def focused(self) -> list[Cue]:
-        return [cue for cue in self.cues if cue in self.focus]
-
-    @property
-    def dependants(self) -> frozenset[Cue]:
-        """The cues whose licences a changed plan may have changed."""
-        return frozenset(cue for cue in self.cues if self.touched and self.touched & cue.declared_names())
-
-    @property
-    def baseline_file(self) -> Path | None:
-        """Beside the configuration, unless there is already one beside the plans."""
-        if self.config.baseline or not self.homes:
-            return self.config.baseline
-        home = self.homes[0] if self.homes[0].is_dir() else self.homes[0].parent
-        beside = home.parent if home.name.lower() == "plans" else home
-        places = [
-            folder / BASELINE_NAME
-            for folder in (self.config.file.parent if self.config.file else beside, beside)
-        ]
-        return next(filter(os.path.lexists, places), places[0])
-
-
-def in_order(cues: Sequence[Cue]) -> tuple[Cue, ...]:
-    return tuple(sorted(cues, key=lambda cue: (cue.id, cue.path)))
 
 
 def config_for(paths: Sequence[Path], config_file: Path | None = None) -> Config:
@@ -111,7 +57,7 @@ def open_project(
             focus=frozenset(cue for cue in project.cues if cue.file in files), homes=(nearby,)
         )
     if tracked:
-        from plangate.git import Repository
+        from plangate.project.git import Repository
 
         known = Repository(asked[0]).tracked()
         chosen, files = (

@@ -7,15 +7,17 @@ from pathlib import Path
 
 from plangate import audio
 from plangate.boundary import Boundary
-from plangate.config import Config
-from plangate.discovery import PLAN_SUFFIXES, find_plans, walk
 from plangate.errors import PlangateError
 from plangate.files import absolute, shown
 from plangate.melody import score
 from plangate.plan.cue import Cue
 from plangate.plan.load import load_file, load_plan
 from plangate.plan.validate import NO_MELODY
-from plangate.project import Progress, Project, config_for, in_order, open_project
+from plangate.progress import Progress
+from plangate.project.config import Config
+from plangate.project.discovery import PLAN_SUFFIXES, find_plans, walk
+from plangate.project.opening import config_for, open_project
+from plangate.project.types import Project, in_order
 from plangate.wording import listed
 
 _LYRICS = (".txt", ".lrc")

@@ -12,9 +12,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from plangate.match.arrays import Flags, Floats, Ints, opens, places
+from plangate.match.catalogue.shelf import MARGIN, RHYTHM, Index, Shelf, steps_of, words_at
 from plangate.match.notes import Notes
 from plangate.match.seeds import SEED_STEPS
-from plangate.match.shelf import MARGIN, RHYTHM, Index, Shelf, steps_of, words_at
 from plangate.match.surprise import BIT
 
 PLAIN = 90

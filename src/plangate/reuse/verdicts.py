@@ -8,9 +8,9 @@ from plangate.licence import Licence, Licences, Verdict, judge
 from plangate.match.search import holds
 from plangate.match.types import Line, Passage
 from plangate.plan.cue import Cue
-from plangate.project import Project
-from plangate.reprise import Reprise
-from plangate.sharing import Shared
+from plangate.project.types import Project
+from plangate.reuse.reprise import Reprise
+from plangate.reuse.sharing import Shared
 
 CROWD = 50
 """Past this many partners a cue gets one finding for each passage, not one for each partner."""

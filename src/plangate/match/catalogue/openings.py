@@ -8,9 +8,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from plangate.match.arrays import Ints
+from plangate.match.catalogue.shelf import Shelf
 from plangate.match.cell import in_proportion
 from plangate.match.notes import SHORT_LINE, Notes
-from plangate.match.shelf import Shelf
 from plangate.match.surprise import BIT
 from plangate.match.types import MELODY, Passage
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from plangate.match.arrays import Ints, opens
+from plangate.match.catalogue.shelf import Shelf, seed_places
+from plangate.match.catalogue.sieve import PLAIN, Leads, Sieve
 from plangate.match.notes import Notes
 from plangate.match.seeds import PRIME, Seeds
-from plangate.match.shelf import Shelf, seed_places
-from plangate.match.sieve import PLAIN, Leads, Sieve
 from plangate.match.types import Line
 from plangate.match.walk import Paths, walk
 

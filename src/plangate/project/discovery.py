@@ -8,9 +8,9 @@ from operator import attrgetter
 from pathlib import Path
 
 from plangate.boundary import Boundary, repository_of
-from plangate.config import Config
 from plangate.errors import PlangateError, UnreadableError
 from plangate.files import MIB, cause, read_bytes, shown
+from plangate.project.config import Config
 from plangate.wording import listed
 
 # Notepad and TextEdit add `.txt`, and then hide it.

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from plangate.boundary import Boundary, repository_of
-from plangate.canon import read_canon
-from plangate.config import Config, Level
 from plangate.errors import PlangateError, UnreadableError
 from plangate.files import MIB, absolute, read_text, shown
 from plangate.match.constants import DEFAULT, Thresholds
+from plangate.project.canon import read_canon
+from plangate.project.config import Config, Level
 from plangate.wording import did_you_mean, listed
 
 KEYS = ("paths", "exclude", "rules", "strict", "canon", "baseline", "catalogue", "paraphrases", "thresholds")

@@ -1,4 +1,4 @@
-"""What each term of `motif_terms` adds to the log-odds of a statement: with rhythm, and without.
+"""What each term of `terms` adds to the log-odds of a statement: with rhythm, and without.
 
 Written by `python -m benchmarks.presence_fit`: a logistic fit to eight movements of BPS-motif (Hsiao et al. 2023),
 and to hooks planted in half of VGMIDI's melodies (Ferreira and Whitehead).

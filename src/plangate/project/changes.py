@@ -3,14 +3,14 @@
 import os
 from pathlib import Path
 
-from plangate.discovery import PLAN_SUFFIXES
 from plangate.files import absolute, shown
-from plangate.git import Repository
 from plangate.licence import names_of
 from plangate.plan.document import normalised
 from plangate.plan.load import blame
 from plangate.plan.validate import validate
-from plangate.project import Project
+from plangate.project.discovery import PLAN_SUFFIXES
+from plangate.project.git import Repository
+from plangate.project.types import Project
 
 
 def since(project: Project, ref: str, *, narrow: bool = True) -> Project:

@@ -13,13 +13,13 @@ import numpy as np
 
 from plangate.match.align import listed
 from plangate.match.arrays import Flags, Floats, Ints, batches, earlier, opens, ranges
-from plangate.match.figuration import is_figuration
-from plangate.match.follow import Followed, follow
-from plangate.match.idiom import surprise_by
+from plangate.match.catalogue.figuration import is_figuration
+from plangate.match.catalogue.follow import Followed, follow
+from plangate.match.catalogue.idiom import surprise_by
+from plangate.match.catalogue.openings import openings
+from plangate.match.catalogue.shelf import Shelf
+from plangate.match.catalogue.weights import BARS, WITH_RHYTHM, WITHOUT_RHYTHM
 from plangate.match.notes import SHORT_LINE
-from plangate.match.openings import openings
-from plangate.match.screen_weights import BARS, WITH_RHYTHM, WITHOUT_RHYTHM
-from plangate.match.shelf import Shelf
 from plangate.match.surprise import BIT
 from plangate.match.terms import Reading, Terms, read
 from plangate.match.types import HEAD_CELL, MELODY, Line, Lines, Passage

@@ -13,12 +13,12 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from plangate.match import motif_weights
 from plangate.match.arrays import Flags, Floats, Ints, ranges
 from plangate.match.constants import FEWEST_SHARED_NOTES
-from plangate.match.motif_terms import Measured, Setting, commonness, measure
+from plangate.match.motif import weights
+from plangate.match.motif.placings import placings, starts_of
+from plangate.match.motif.terms import Measured, Setting, commonness, measure
 from plangate.match.notes import Notes
-from plangate.match.placings import placings, starts_of
 from plangate.match.types import MELODY, Line
 from plangate.match.walk import Paths
 
@@ -117,7 +117,7 @@ def _odds(notes: Notes, paths: Paths, measured: Measured) -> Floats:
     timed = np.isfinite(measured.speed)
     odds = np.zeros(len(timed))
     for name, values in measured.terms.items():
-        odds += values * np.where(timed, *motif_weights.WEIGHTS[name])
+        odds += values * np.where(timed, *weights.WEIGHTS[name])
     # The fit knows only the ornaments that its music has. The whole motif, in its rhythm, is heard through any.
     enough = paths.count >= np.where(measured.speed == 1, FEWEST_SHARED_NOTES + 1, _UNMISTAKABLE_NOTES)
     odds = np.where(measured.intact & enough, np.maximum(odds, 0), odds)

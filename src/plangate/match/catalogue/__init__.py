@@ -1,0 +1,1 @@
+"""One cue against thousands of tunes: an index and quick filters in front of the aligner."""

@@ -1,0 +1,1 @@
+"""A hook's statements in its own cue, where far less evidence will do than between cues."""

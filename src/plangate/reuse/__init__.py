@@ -1,0 +1,1 @@
+"""What cues share, set against their licences."""
