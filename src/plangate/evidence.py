@@ -21,6 +21,7 @@ from plangate.reuse.verdicts import by_seniority, reprises_in, thinned, traced
 
 if TYPE_CHECKING:
     from plangate.audit import Audit
+    from plangate.presence.advice import Weakness
 
 
 class Evidence:
@@ -93,6 +94,18 @@ class Evidence:
 
         self.progress("Finding each hook's statements", 0, 0)
         return presence_in(self.project.focused)
+
+    def weak_hooks(self, kind: str) -> "Iterator[tuple[Cue, Weakness]]":
+        return ((cue, weakness) for cue, weakness in self._weaknesses.items() if weakness.kind == kind)
+
+    @cached_property
+    def _weaknesses(self) -> "dict[Cue, Weakness]":
+        if not any(cue.melody.pitches and cue.head_cell.pitches for cue in self.project.focus):
+            return {}
+        from plangate.presence.advice import weaknesses
+        from plangate.presence.excuses import Excuses
+
+        return weaknesses(self.project, Excuses(self.licences, self.shared), self.progress)
 
     @cached_property
     def audit(self) -> "Audit | None":

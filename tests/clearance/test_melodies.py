@@ -313,3 +313,10 @@ def test_the_weights_are_of_the_engine_s_terms():
     pitch, rhythm, opening, closing, *_ = screen.reading_of(follow(shelve([line(tune(1))]), [line(tune(1))]))
     assert set(screen_weights.WITHOUT_RHYTHM) <= {*pitch, *opening, *closing}
     assert set(screen_weights.WITH_RHYTHM) <= {*pitch, *rhythm, *opening, *closing}
+
+
+def test_an_arrangement_that_is_copied_whole_is_one_finding(cli, write):
+    score = "X:1\nL:1/8\nK:C\nV:1\nc2 ge a3 f|d2 b^g e3 c|f2 _ed _B3 G|A2 ^c^f d4|\n"
+    score += "V:2\nC,3 G, E,2 _B,F,|A,3 ^D, G,2 B,,E,|_A,3 C, ^F,2 D,^G,|A,,3 E, D,4|"
+    write({"catalogue/temp.abc": score, "cue.abc": score})
+    assert len(cli("clear", "cue.abc", "--against", "catalogue", "--format", "json").json["findings"]) == 1

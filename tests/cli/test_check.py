@@ -286,9 +286,7 @@ def test_the_hook_sees_what_the_commit_will_hold(check, cli, write):
 @pytest.mark.parametrize(
     "arguments", [["check", "."], ["check", "a.yaml"], ["clear", "a.yaml", "--against", "."]]
 )
-def test_plans_at_the_top_of_a_repository_do_not_reach_the_folder_above(
-    arguments, cli, write, tmp_path, monkeypatch
-):
+def test_plans_at_a_repositorys_top_do_not_reach_above_it(arguments, cli, write, tmp_path, monkeypatch):
     write({"secret.txt": "la", **files(plan("A", lyrics="../secret.txt"), plan("B", OTHER), folder="repo")})
     monkeypatch.chdir(tmp_path / "repo")
     commit()

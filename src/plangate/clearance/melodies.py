@@ -15,7 +15,7 @@ from plangate.licence import NO_LICENCE, Verdict
 from plangate.match.catalogue.screen import SURE_RARITY, Hit, screen
 from plangate.match.changes import changes_in
 from plangate.match.distinct import distinct, spelled
-from plangate.match.types import Passage
+from plangate.match.types import MELODY, Passage
 from plangate.melody.notes import note_names
 from plangate.melody.score import UNEXPORTED
 from plangate.plan.cue import Cue, describe
@@ -86,10 +86,31 @@ def _is_itself(cue: Cue, tune: Tune, catalogue: Catalogue) -> bool:
 
 def _pieces(cue: Cue, tune: Tune, passages: list[Passage]) -> Iterator[Passage]:
     """Each piece of material once, at its longest, and as rare as the best evidence for it."""
-    for piece in distinct(cue.lines, tune.lines, passages):
+    kept: list[Passage] = []
+    for piece in sorted(distinct(cue.lines, tune.lines, passages), key=lambda piece: piece.line_a > MELODY):
+        if not any(_sound_together(cue, piece, other) for other in kept):
+            kept.append(piece)
+    for piece in kept:
         figures = _figures(cue, piece)
-        rarities = (other.rarity or 0 for other in passages if _is_among(_figures(cue, other), figures))
-        yield piece._replace(rarity=max([piece.rarity or 0, *rarities]))
+        yield piece._replace(
+            rarity=max(
+                other.rarity or 0
+                for other in (piece, *passages)
+                if other is piece
+                or _sound_together(cue, other, piece)
+                or _is_among(_figures(cue, other), figures)
+            )
+        )
+
+
+def _sound_together(cue: Cue, voice: Passage, other: Passage) -> bool:
+    """Whether a voice mostly plays with another. An arrangement that is copied whole is one use of it."""
+    if voice.line_a == other.line_a or min(voice.line_a, other.line_a) < MELODY:
+        return False
+    (start, end), (first, last) = (
+        [cue.lines[one.line_a].onsets[one.notes_a[at]] for at in (0, -1)] for one in (voice, other)
+    )
+    return 2 * (min(end, last) - max(start, first)) > min(end - start, last - first)
 
 
 def _by_material(cue: Cue, matches: list[_Match]) -> list[list[_Match]]:

@@ -7,9 +7,7 @@ depends on its plan and its partners, and is asked afresh.
 import hashlib
 import json
 import marshal
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Literal, NamedTuple
-from weakref import WeakKeyDictionary
+from typing import Literal, NamedTuple
 
 from plangate import cache
 from plangate.match.constants import FEWEST_SHARED_NOTES
@@ -19,10 +17,9 @@ from plangate.plan.cue import Cue
 from plangate.presence.excuses import Excuses, is_looped
 from plangate.presence.kinds import manner_of
 from plangate.presence.written import Stated, can_be_searched, stated_in
+from plangate.progress import Progress
+from plangate.project.types import Project
 from plangate.source import Location
-
-if TYPE_CHECKING:
-    from plangate.evidence import Evidence
 
 Kind = Literal["absent", "once", "pasted"]
 
@@ -41,23 +38,16 @@ class Weakness(NamedTuple):
         return cue.locate_notes(self.line, range(self.first, self.last + 1))
 
 
-_advised: "WeakKeyDictionary[Evidence, dict[Cue, Weakness]]" = WeakKeyDictionary()
+def weaknesses(project: Project, excuses: Excuses, progress: Progress) -> dict[Cue, Weakness]:
+    """The focused cues that have a weakness and no excuse."""
+    return {
+        cue: weakness
+        for cue, weakness in _recalled(project, progress).items()
+        if weakness and not excuses.cover(cue, stated=weakness.kind != "absent")
+    }
 
 
-def weaknesses(evidence: "Evidence", kind: Kind) -> Iterator[tuple[Cue, Weakness]]:
-    """The focused cues that have this weakness and no excuse. One search serves the three kinds."""
-    if evidence not in _advised:
-        excuses = Excuses(evidence)
-        _advised[evidence] = {
-            cue: weakness
-            for cue, weakness in _recalled(evidence).items()
-            if weakness and not excuses.cover(cue, stated=weakness.kind != "absent")
-        }
-    return ((cue, weakness) for cue, weakness in _advised[evidence].items() if weakness.kind == kind)
-
-
-def _recalled(evidence: "Evidence") -> dict[Cue, Weakness | None]:
-    project = evidence.project
+def _recalled(project: Project, progress: Progress) -> dict[Cue, Weakness | None]:
     cues = [cue for cue in project.focused if can_be_searched(cue) and _is_whole(cue)]
     large = sum(len(line.pitches) for cue in cues for line in cue.lines) > _NOTES_WORTH_KEEPING
     if not (large and project.place):
@@ -66,7 +56,7 @@ def _recalled(evidence: "Evidence") -> dict[Cue, Weakness | None]:
     kept = json.loads(cache.load(key) or "{}")
     digests = {cue: _digest(cue) for cue in cues}
     if new := [cue for cue in cues if kept.get(cue.path, [""])[0] != digests[cue]]:
-        evidence.progress("Finding each hook's statements", 0, 0)
+        progress("Finding each hook's statements", 0, 0)
         kept |= {stated.cue.path: (digests[stated.cue], _weakness(stated)) for stated in stated_in(new)}
         present = {cue.path: kept[cue.path] for cue in project.cues if cue.path in kept}
         cache.store(key, json.dumps(present, separators=(",", ":")).encode())

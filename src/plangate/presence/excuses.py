@@ -4,17 +4,15 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
 
+from plangate.licence import Licences
 from plangate.match.distinct import spelled
 from plangate.match.motif.statements import Found
 from plangate.match.types import HEAD_CELL
 from plangate.melody import Melody
 from plangate.plan.cue import Cue
 from plangate.presence.written import minutes_of
-
-if TYPE_CHECKING:
-    from plangate.evidence import Evidence
+from plangate.reuse.sharing import Shared
 
 # Judgements. A sting has too little room, beside its hook, to leave it and come back.
 STING_NOTES = 16
@@ -25,8 +23,8 @@ _MOST_IN_A_PASS = 64
 
 
 class Excuses:
-    def __init__(self, evidence: "Evidence") -> None:
-        self._evidence = evidence
+    def __init__(self, licences: Licences, shared: Sequence[Shared]) -> None:
+        self._licences, self._passages = licences, shared
 
     def cover(self, cue: Cue, *, stated: bool) -> bool:
         """A sting must still state its hook, unless all that it does is quote."""
@@ -44,7 +42,7 @@ class Excuses:
         )
 
     def _partners(self, cue: Cue) -> set[Cue]:
-        named = self._evidence.licences.named
+        named = self._licences.named
         return {other for name in cue.declared_names() for other in named.get(name, ()) if other is not cue}
 
     def _quoted(self, cue: Cue, partners: set[Cue]) -> Counter[int]:
@@ -61,7 +59,7 @@ class Excuses:
     def _shared(self) -> dict[Cue, list[tuple[list[Cue], list[tuple[int, int]]]]]:
         """For each cue, some other cues and the (line, note) of what it shares with them."""
         found: dict[Cue, list[tuple[list[Cue], list[tuple[int, int]]]]] = {}
-        for a, b, passages in self._evidence.shared:
+        for a, b, passages in self._passages:
             for cues, others, own in ((a, b, passages), (b, a, [passage.swapped() for passage in passages])):
                 notes = [(passage.line_a, note) for passage in own for note in passage.notes_a]
                 for cue in cues:
