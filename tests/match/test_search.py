@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from plangate.match.changes import KEY, MODE, NEW_RHYTHM
-from plangate.match.constants import Thresholds
+from plangate.match.constants import ACCOMPANIMENT_ODDS, Thresholds
 from plangate.match.search import echoes, holds, likeness, shared_passages
 from tests.match.tunes import LENGTHS, MAJOR, NO_LINE, SECOND, THEME, cell, filler, line, melody, within
 
@@ -88,6 +88,22 @@ def test_a_whole_short_cell_is_found_in_a_long_melody_without_rhythm():
     long = within(1, (THEME[:6], LENGTHS), apart=100)._replace(onsets=())
     (found,) = between(cell(THEME[:6], shift=3), [NO_LINE, long])
     assert (found.notes_b, found.changes) == (tuple(range(100, 106)), ())
+
+
+@pytest.mark.parametrize("focus", [None, [0], [1]])
+def test_the_middle_of_a_melody_is_found_in_an_inner_part(focus):
+    source = [line(SECOND[:8]), within(1, QUOTED)]
+    host = [NO_LINE, line(*filler(3, 80)), line(*filler(4, 80)), within(5, DISGUISES["a changed note"])]
+    (found,) = between(source, host, focus=focus)
+    assert (found.line_a, found.line_b, found.notes_b) == (1, 3, tuple(range(30, 46)))
+    assert between(host, source, focus=focus) == [found.swapped()]
+
+
+def test_a_part_needs_more_evidence_than_a_melody_does():
+    source, copy = whole(1, QUOTED), within(2, QUOTED)
+    (in_melody,), (in_part,) = between(source, [NO_LINE, copy]), between(source, [NO_LINE, NO_LINE, copy])
+    assert in_part.rarity == pytest.approx(in_melody.rarity / ACCOMPANIMENT_ODDS)
+    assert not between(source, [NO_LINE, NO_LINE, copy], thresholds=Thresholds(rarity=in_part.rarity * 1.1))
 
 
 def test_parts_are_not_compared_with_parts():

@@ -21,6 +21,10 @@ RHYTHM_TOLERANCE = 0.05
 # What that takes at each size is measured, and stands in `frozen`.
 ALIGNMENT_RARITY = 5000.0
 
+# A judgement: the bars were measured on melodies, and accompaniments share stock figures more often than they do.
+# So what a melody shares with another cue's part is taken to be this many times commoner than its score says.
+ACCOMPANIMENT_ODDS = 16
+
 # A judgement: under six notes, a shared figure is for the run rule and the same-cell rule to judge.
 FEWEST_ALIGNED_NOTES = 6
 

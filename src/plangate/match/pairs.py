@@ -7,6 +7,7 @@ import numpy as np
 
 from plangate.match.align import Search, align
 from plangate.match.arrays import Ints, ranges
+from plangate.match.constants import ACCOMPANIMENT_ODDS
 from plangate.match.notes import Notes
 from plangate.match.seeds import Meeting
 from plangate.match.steps import RATIOS
@@ -29,25 +30,44 @@ class Soundtrack:
     def passages(
         self, focus: Collection[int] | None, rarity: float, *, turned: bool = True
     ) -> Iterator[tuple[int, int, Passage]]:
-        """Each head cell against every line of each other cue, and melody against melody."""
-        cell, melody = self.role == HEAD_CELL, self.role == MELODY
-        meetings = [Meeting(cell, cell), Meeting(cell, ~cell), Meeting(~cell, cell), Meeting(melody, melody)]
-        if focus is not None:
-            asked = np.isin(self.cue, list(focus))
-            halves = [(Meeting(a & asked, b), Meeting(a & ~asked, b & asked)) for a, b in meetings]
-            meetings = [meeting for both in halves for meeting in both]
-        size = self.notes.size
-        # A head cell has a chance of luck in every part, so each is held to the bar for them all.
+        """Each head cell and each melody against every line of each other cue."""
+        cell, melody, part = self.role == HEAD_CELL, self.role == MELODY, self.role > MELODY
+        size, rank = self.notes.size, self.rank[self.cue]
+        # A line has a chance of luck in every part that it meets, so each is held to the bar for them all.
         pooled = np.where(cell, size, np.bincount(self.cue, size * ~cell).astype(np.intp)[self.cue])
 
         def chances(a: Ints, b: Ints) -> tuple[Ints, Ints]:
-            return np.where(cell[b], pooled[a], size[a]), np.where(cell[a], pooled[b], size[b])
+            return np.where(cell[b] | part[a], pooled[a], size[a]), np.where(
+                cell[a] | part[b], pooled[b], size[b]
+            )
 
+        meetings = [Meeting(cell, cell), Meeting(cell, ~cell), Meeting(~cell, cell), Meeting(melody, melody)]
+        yield from self._found(Search(meetings, rank, rarity, chances, turned), focus, 1)
+        if part.any():
+            meetings = [Meeting(melody, part), Meeting(part, melody)]
+            search = Search(meetings, rank, rarity * ACCOMPANIMENT_ODDS, chances, turned=False)
+            yield from self._found(search, focus, ACCOMPANIMENT_ODDS)
+
+    def _found(
+        self, search: Search, focus: Collection[int] | None, discount: int
+    ) -> Iterator[tuple[int, int, Passage]]:
+        if focus is not None:
+            asked = np.isin(self.cue, list(focus))
+            halves = [(Meeting(a & asked, b), Meeting(a & ~asked, b & asked)) for a, b in search.meetings]
+            search = search._replace(meetings=[meeting for both in halves for meeting in both])
         cue, role = self.cue.tolist(), self.role.tolist()
-        search = Search(meetings, self.rank[self.cue], rarity, chances, turned)
         for a, b, notes_a, notes_b, form, odds, doubtful in align(self.notes, search):
             passage = Passage(
-                role[a], role[b], notes_a, notes_b, "alignment", (), FORMS[form], None, odds, doubtful
+                role[a],
+                role[b],
+                notes_a,
+                notes_b,
+                "alignment",
+                (),
+                FORMS[form],
+                None,
+                odds / discount,
+                doubtful,
             )
             yield cue[a], cue[b], passage
 
