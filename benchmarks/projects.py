@@ -5,6 +5,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from benchmarks.round1 import durations
+from benchmarks.tunes import games
 from plangate.melody import Melody
 from plangate.melody.notes import note_names
 from plangate.melody.score import read_tunes
@@ -50,14 +51,15 @@ def ostinato(notes: int, figure=(57, 64, 69, 71, 72, 71, 69, 64)) -> Melody:
     return Melody(figure * (notes // len(figure)), tuple(at / 2 for at in range(notes)), (0.5,) * notes)
 
 
-def write_all(root: Path) -> list[Melody]:
-    """Returns the whole cues' tunes, for the peer."""
+def write_all(root: Path, data: Path) -> list[Melody]:
+    """Returns the whole cues' tunes, for the peer: each game melody that is long enough, then dance tunes."""
     tunes = corpus_tunes()
-    whole = [tune for tune in tunes if len(tune.pitches) >= 200][:1118]
+    played = [Melody(tune.pitches, tune.onsets, (1.0,) * len(tune.pitches)) for tune in games(data)]
+    whole = [tune for tune in [*played, *tunes] if len(tune.pitches) >= 200][:1118]
     for size in (30, 1118, 10_000):
         write_project(root / f"cells-{size}", tunes[:size])
-    write_project(root / "whole-30", whole[:30], 200)
-    write_project(root / "whole-1118", whole, 200)
+    for size in (30, 300, 1118):
+        write_project(root / f"whole-{size}", whole[:size], 200)
     write_project(root / "ostinato", [ostinato(20_000), ostinato(20_000), *whole[:8]], 20_000)
     (root / "identical/plans").mkdir(parents=True, exist_ok=True)
     for number in range(1000):

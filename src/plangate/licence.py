@@ -45,6 +45,9 @@ class Verdict(NamedTuple):
     """Whether the licence went to another passage."""
 
 
+_UNLICENSED = Verdict(NO_LICENCE, 0, covered=False)
+
+
 def names_of(plan: Plan) -> set[str]:
     return {name for name in (plan.cue_id, plan.theme_id, plan.theme_family) if name}
 
@@ -129,6 +132,8 @@ def judge(
 
     `inherited(passage, licence)` is how many of a passage's notes are the licence's ancestor's own.
     """
+    if not licences:
+        return [_UNLICENSED] * len(sizes)
 
     def reach(passage: int, licence: Licence) -> int:
         bound = sizes[passage] if licence.notes is None else licence.notes
@@ -153,5 +158,5 @@ def judge(
             licence = unspent.pop(best) if notes and unspent[best].notes is not None else unspent[best]
             verdicts[passage] = Verdict(licence, notes, covered=False)
         else:
-            verdicts[passage] = Verdict(licences[0] if licences else NO_LICENCE, 0, False, bool(licences))
+            verdicts[passage] = Verdict(licences[0], 0, covered=False, spent=True)
     return [verdicts[passage] for passage in range(len(sizes))]

@@ -25,7 +25,7 @@ def licence_remark(cue: Cue, other: Cue, size: int, verdict: Verdict) -> str:
 
 def ways_out(cue: Cue, other: Cue, size: int, verdict: Verdict, source: str = "") -> tuple[str, str]:
     """The fix, and the block to paste where the plans have no declaration that could be mended."""
-    if not verdict.spent:
+    if not verdict.spent and (_may_declare(cue) or _may_declare(other)):
         for holder, names in (
             (cue, {source} if source else names_of(other.plan)),
             (other, names_of(cue.plan)),
@@ -69,6 +69,10 @@ def _reference(partner: str, notes: int) -> list[str]:
         f"notes: {notes}",
         "why:  # where the story calls for it",
     ]
+
+
+def _may_declare(cue: Cue) -> bool:
+    return bool(cue.plan.leitmotif_references or (cue.plan.hook and cue.plan.hook.parent_quotation))
 
 
 def _declaration(cue: Cue, names: set[str]) -> Keys | None:
