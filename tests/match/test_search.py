@@ -78,6 +78,22 @@ def test_cues_that_quote_one_theme_and_go_their_own_ways_owe_no_more_than_the_qu
     assert sum(size > notes for size in owed) <= len(parting) / 100
 
 
+def owed(seed, notes, changed):
+    """What a licence must cover of the theme's opening, with one note changed, among unrelated notes."""
+    pitches = [pitch + (at == changed) for at, pitch in enumerate(THEME[:notes])]
+    (found,) = between(melody(*QUOTED), whole(seed, (pitches, LENGTHS)))
+    return len(found.notes_a) - found.spare
+
+
+def test_an_altered_quotation_owes_no_more_than_its_own_notes_whatever_follows_it():
+    assert sum(owed(seed, 12, 2 + seed % 8) > 12 for seed in range(100)) <= 2
+
+
+@pytest.mark.parametrize("changed", range(2, 12))
+def test_an_altered_quotation_that_goes_on_for_two_notes_owes_more(changed):
+    assert all(owed(seed, 14, changed) > 12 for seed in range(4))
+
+
 def test_a_head_cell_is_found_in_an_inner_part():
     other = [line(SECOND[:8]), line(*filler(3, 80)), line(*filler(4, 80)), within(5, QUOTED)]
     (found,) = between(cell(THEME[:12], LENGTHS), other)

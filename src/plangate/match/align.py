@@ -125,9 +125,7 @@ def _followed(notes: Notes, search: Search, seeds: Seeds) -> tuple[Ints, Weighed
 def listed(notes: Notes, weighed: Weighed) -> Iterator[Alignment]:
     """A move over as many notes in one line as in the other pairs those notes too: they are changed notes."""
     paths, first = weighed.paths, weighed.paths.first
-    step_b = paths.b - earlier(paths.b)
-    pairs = np.minimum(paths.a - earlier(paths.a), np.abs(step_b))
-    pairs[first] = 1
+    step_b, pairs = paths.b - earlier(paths.b), paths.answered
     back = -ranges(1 - pairs, pairs)
     in_a = notes.depth[np.repeat(paths.a, pairs) - back].tolist()
     in_b = notes.depth[np.repeat(paths.b, pairs) - back * np.repeat(np.sign(step_b), pairs)].tolist()

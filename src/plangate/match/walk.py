@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plangate.match.arrays import Flags, Floats, Ints, ranges
+from plangate.match.arrays import Flags, Floats, Ints, earlier, ranges
 from plangate.match.notes import Notes
 from plangate.match.seeds import INVERSION, RETROGRADE, SEED_STEPS, Seeds
 from plangate.match.steps import SILENT
@@ -66,6 +66,13 @@ class Paths(NamedTuple):
     def owner(self) -> Ints:
         """The path that each pair belongs to."""
         return np.repeat(np.arange(len(self.count)), self.count)
+
+    @property
+    def answered(self) -> Ints:
+        """The notes that each pair adds. A changed note still answers a note, so it is the fewer that a move takes."""
+        notes: Ints = np.minimum(self.a - earlier(self.a), np.abs(self.b - earlier(self.b)))
+        notes[self.first] = 1
+        return notes
 
     def pick(self, rows: Ints) -> "Paths":
         return self.cut(rows, self.first[rows], self.count[rows])

@@ -11,8 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from plangate.match import frozen
-from plangate.match.arrays import Flags, Floats, Ints, earlier, later, latest, opens
+from plangate.match.arrays import Flags, Floats, Ints, earlier, later, latest, opens, ranges
 from plangate.match.constants import FEWEST_ALIGNED_NOTES
+from plangate.match.ends import sure_notes
 from plangate.match.notes import Notes
 from plangate.match.seeds import PRIME
 from plangate.match.surprise import BIT
@@ -35,7 +36,7 @@ _WHOLE_CELL = 3
 # An altered end counts if it earns this many points.
 _SHOWN_END = 6 * POINT
 # Luck adds this much to a literal quotation about once in a hundred times, so less needs no licence.
-_LUCKY_POINTS, _LUCKY_MOVES = 15 * POINT, 2
+_LUCKY_POINTS = 15 * POINT
 _NEVER = -(1 << 30)
 
 
@@ -93,9 +94,10 @@ def weigh(notes: Notes, paths: Paths, sizes: Sizes, least: float) -> tuple[Ints,
     margin = np.minimum(_SHOWN_END, (lead - least) * halving * POINT / 2)
     shown = _trimmed(paths, span, edited, tally, margin[paths.owner])
     shown = Span(*np.where(_substantial(notes, paths, shown), shown, span))
-    doubtful = _notes_in(paths, shown) - _sure_notes(paths, shown, edited, tally.total)
-    cut = paths.cut(rows, shown.first[rows], (shown.last - shown.first + 1)[rows])
-    return rows, Weighed(cut, lead[rows], doubtful[rows])
+    first, count = shown.first[rows], (shown.last - shown.first + 1)[rows]
+    cut, pairs = paths.cut(rows, first, count), ranges(first, count)
+    sure = sure_notes(notes, cut, edited[pairs], tally.total[pairs], _LUCKY_POINTS)
+    return rows, Weighed(cut, lead[rows], np.add.reduceat(cut.answered, cut.first) - sure)
 
 
 def _judged(reading: Reading, paths: Paths, sizes: Sizes) -> tuple[Floats, Floats, Span, Tally, Flags]:
@@ -123,18 +125,6 @@ def _judged(reading: Reading, paths: Paths, sizes: Sizes) -> tuple[Floats, Float
         Tally(*np.where(kept[owner], other_tally, tally)),
         ~reading.literal | reading.out_of_time & holds[owner],
     )
-
-
-def _sure_notes(paths: Paths, span: Span, edited: Flags, total: Ints) -> Ints:
-    """How many notes are left without those that luck may have added to a shorter quotation."""
-    owner, pair, nothing = paths.owner, np.arange(len(total)), np.zeros_like(total)
-    trimmed = _notes_in(paths, _trimmed(paths, span, edited, Tally(total, nothing, nothing), _SHOWN_END))
-    start = np.maximum(latest(edited), span.first[owner])
-    beyond = (total[span.last] - total[span.first])[owner] - (total - total[start])
-    little = (beyond < _LUCKY_POINTS) | ((span.last - span.first)[owner] - (pair - start) <= _LUCKY_MOVES)
-    is_core = (pair <= span.last[owner]) & (pair - start >= _FEWEST_MOVES) & little
-    core = np.maximum.reduceat(is_core * (pair - start + 1), paths.first)
-    return np.where(core > 0, np.minimum(core, trimmed), trimmed)
 
 
 def tally_of(reading: Reading, weights: Mapping[str, int]) -> Tally:
@@ -169,7 +159,7 @@ def _widened(span: Span, edited: Flags) -> Span:
     return Span(stops[first - 1], stops[after] - 1)
 
 
-def _trimmed(paths: Paths, span: Span, edited: Flags, tally: Tally, margin: Floats | int) -> Span:
+def _trimmed(paths: Paths, span: Span, edited: Flags, tally: Tally, margin: Floats) -> Span:
     """Without the ends that lie beyond an edit and earn less than the margin."""
     owner, pair = paths.owner, np.arange(len(edited))
     first, last = span.first[owner], span.last[owner]
@@ -184,11 +174,6 @@ def _count(moves: Flags | Ints, span: Span) -> Ints:
     running = np.cumsum(moves, dtype=np.intp)
     counted: Ints = running[span.last] - running[span.first]
     return counted
-
-
-def _notes_in(paths: Paths, span: Span) -> Ints:
-    """A changed note still answers a note, so a move counts the fewer of the notes that it takes."""
-    return _count(np.minimum(paths.a - earlier(paths.a), np.abs(paths.b - earlier(paths.b))), span) + 1
 
 
 def _substantial(notes: Notes, paths: Paths, span: Span) -> Flags:
