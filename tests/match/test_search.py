@@ -204,6 +204,22 @@ def test_a_long_ostinato_is_one_passage():
     assert (len(found.notes_a), found.spare) == (2000, 1992)
 
 
+@pytest.mark.parametrize("focus", [None, [2, 7]])
+def test_a_crowd_with_lines_in_common_shares_what_each_pair_does_alone(focus):
+    cells = [
+        line(THEME[:8], LENGTHS),
+        line(THEME[:8], LENGTHS, shift=3),
+        line(THEME[:8]),
+        line(MINOR[:9], LENGTHS),
+    ]
+    melodies = [NO_LINE, within(1, QUOTED), within(2, (SECOND, LENGTHS))]
+    cues = [[one, other] for one in cells for other in melodies] + [[cells[0], melodies[2], melodies[1]]]
+    asked = [pair for pair in combinations(range(len(cues)), 2) if focus is None or set(pair) & set(focus)]
+    alone = {(a, b): found for a, b in asked if (found := between(cues[a], cues[b]))}
+    assert len(alone) > len(asked) / 2
+    assert shared_passages(cues, focus) == alone
+
+
 @st.composite
 def lines(draw):
     """Pieces of two themes among any notes, so that many pairs share something."""

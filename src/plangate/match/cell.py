@@ -2,8 +2,8 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from itertools import combinations, pairwise
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain, combinations, pairwise, product
 
 from plangate.match.constants import FEWEST_SHARED_NOTES, RHYTHM_TOLERANCE
 from plangate.match.run import intervals
@@ -11,17 +11,17 @@ from plangate.match.types import Line
 
 
 def same_cells(cells: Sequence[Line], focus: Collection[int] | None = None) -> Iterator[tuple[int, int]]:
-    alike = defaultdict(list)
+    alike: dict[tuple[int, ...], dict[tuple[float, ...], list[int]]] = defaultdict(lambda: defaultdict(list))
     for number, cell in enumerate(cells):
         steps = intervals(cell.pitches)
         if len(cell.pitches) >= FEWEST_SHARED_NOTES and len(set(steps)) > 1:
-            alike[steps].append(number)
-    for numbers in alike.values():
-        for a, b in combinations(numbers, 2):
-            if (focus is None or a in focus or b in focus) and in_proportion(
-                cells[a].onsets, cells[b].onsets
-            ):
-                yield a, b
+            alike[steps][tuple(cell.onsets)].append(number)
+    for rhythms in alike.values():
+        pairs: list[Iterable[tuple[int, int]]] = [combinations(numbers, 2) for numbers in rhythms.values()]
+        pairs += [product(rhythms[x], rhythms[y]) for x, y in combinations(rhythms, 2) if in_proportion(x, y)]
+        for a, b in chain.from_iterable(pairs):
+            if focus is None or a in focus or b in focus:
+                yield (a, b) if a < b else (b, a)
 
 
 def in_proportion(onsets_a: Sequence[float], onsets_b: Sequence[float]) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import reduce
 from operator import itemgetter, sub
 
 from plangate.match.constants import FEWEST_ALIGNED_NOTES
@@ -26,11 +27,14 @@ def distinct(a: Lines, b: Lines, found: list[Passage]) -> list[Passage]:
     passages = [_folded(a, passage) for passage in (_joined(found) if len(found) > 1 else found)]
     if len(passages) == 1:
         return passages
+    passages.sort(key=_precedence)
+    if _nested(passages):
+        return [reduce(_with_evidence, passages)]
     firsts: list[Passage] = []
     # For each passage that seemed new, the earliest that has since proved to be the same material.
     kin: list[int] = []
     claims = _Claims(a, b)
-    for passage in sorted(passages, key=_precedence):
+    for passage in passages:
         owners = claims.owners_of(passage)
         if not owners:
             owners = [len(firsts)]
@@ -47,6 +51,20 @@ def distinct(a: Lines, b: Lines, found: list[Passage]) -> list[Passage]:
         firsts[owners[0]] = _with_evidence(firsts[owners[0]], passage)
         claims.add(passage, owners[0])
     return sorted(_eldest(firsts, kin), key=lambda passage: -len(passage.notes_a))
+
+
+def _nested(passages: list[Passage]) -> bool:
+    """Whether each lies within an earlier one, in one cue or the other. That is the usual case, and quick to see."""
+    for at in range(1, len(passages)):
+        line_a, line_b, in_a, in_b = passages[at][:4]
+        for outer in passages[:at]:
+            if outer.line_a == line_a and outer.notes_a[0] <= in_a[0] and in_a[-1] <= outer.notes_a[-1]:
+                break
+            if outer.line_b == line_b and outer.notes_b[0] <= in_b[0] <= in_b[-1] <= outer.notes_b[-1]:
+                break
+        else:
+            return False
+    return True
 
 
 def _eldest(firsts: list[Passage], kin: list[int]) -> list[Passage]:

@@ -1,17 +1,17 @@
 """What the rest of plangate asks of the engines."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from plangate.match import run
 from plangate.match.align import Search, align
-from plangate.match.cell import same_cells
 from plangate.match.changes import changes_in
 from plangate.match.constants import DEFAULT, FEWEST_SHARED_NOTES, Thresholds
 from plangate.match.distinct import distinct
+from plangate.match.literal import literal_sharings
 from plangate.match.notes import Notes
 from plangate.match.pairs import Soundtrack
 from plangate.match.quotes import longest_run, roughly_quoted
@@ -39,20 +39,27 @@ def shared_passages(
     if len(cues) < 2:
         return {}
     soundtrack = Soundtrack(cues)
-    rank = soundtrack.rank.tolist()
-    found: dict[tuple[int, int], list[Passage]] = defaultdict(list)
-    for a, b, passage in soundtrack.passages(focus, thresholds.rarity):
-        found[a, b].append(passage)
-    for a, b, passage in _literal_cells([lines[HEAD_CELL] for lines in cues], focus, thresholds.excess):
-        if rank[a] < rank[b]:
-            found[a, b].append(passage)
-        else:
-            found[b, a].append(passage.swapped())
+    cells, rank = [lines[HEAD_CELL] for lines in cues], soundtrack.rank.tolist()
+    sharings = chain(
+        soundtrack.sharings(focus, thresholds.rarity), literal_sharings(cells, rank, focus, thresholds.excess)
+    )
+    passages: list[Passage] = []
+    found: dict[int, list[int]] = defaultdict(list)
+    for number, (pairs, passage) in enumerate(sharings):
+        passages.append(passage)
+        for a, b in pairs:
+            found[a * len(cues) + b if a < b else b * len(cues) + a].append(number)
+    # In a crowd, many pairs share the very same passages.
+    settled: dict[tuple[tuple[int, ...], bool], list[Passage]] = {}
     shared = {}
-    for (a, b), passages in found.items():
-        named = [_named(passage, cues[a], cues[b]) for passage in distinct(cues[a], cues[b], passages)]
-        shared[min(a, b), max(a, b)] = named if a < b else [passage.swapped() for passage in named]
-    return dict(sorted(shared.items()))
+    for key in sorted(found):
+        a, b = pair = divmod(key, len(cues))
+        numbers, swapped = case = tuple(found[key]), rank[a] > rank[b]
+        if case not in settled:
+            sides = (cues[b], cues[a]) if swapped else (cues[a], cues[b])
+            settled[case] = _settled(*sides, [passages[number] for number in numbers], swapped=swapped)
+        shared[pair] = settled[case]
+    return shared
 
 
 def holds(ancestor: Lines, line: Line, notes: Sequence[int]) -> int:
@@ -89,23 +96,9 @@ def likeness(cues: Sequence[Lines], pairs: Sequence[tuple[int, int]]) -> Sequenc
     return scores(cues, pairs, _DECLARED_RARITY) if pairs else []
 
 
-def _literal_cells(
-    cells: list[Line], focus: Collection[int] | None, excess: float
-) -> Iterator[tuple[int, int, Passage]]:
-    for fired in run.firing_runs(cells, excess, focus):
-        yield fired.a, fired.b, _whole_run(cells[fired.a], cells[fired.b], fired)
-    for a, b in same_cells(cells, focus):
-        notes = tuple(range(len(cells[a].pitches)))
-        yield a, b, Passage(HEAD_CELL, HEAD_CELL, notes, notes, "same-cell")
-
-
-def _whole_run(a: Line, b: Line, fired: run.Run) -> Passage:
-    """The rule judges a cell's opening, but the licence must meet all of the copy."""
-    shift = b.pitches[fired.start_b] - a.pitches[fired.start_a]
-    both = zip(a.pitches[fired.start_a :], b.pitches[fired.start_b :], strict=False)
-    size = [*(y - x == shift for x, y in both), False].index(False)
-    notes_a, notes_b = (tuple(range(start, start + size)) for start in (fired.start_a, fired.start_b))
-    return Passage(HEAD_CELL, HEAD_CELL, notes_a, notes_b, "run", excess=fired.excess)
+def _settled(a: Lines, b: Lines, found: list[Passage], *, swapped: bool) -> list[Passage]:
+    named = [_named(passage, a, b) for passage in distinct(a, b, found)]
+    return [passage.swapped() for passage in named] if swapped else named
 
 
 def _named(passage: Passage, a: Lines, b: Lines) -> Passage:

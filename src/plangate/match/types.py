@@ -41,6 +41,4 @@ class Passage(NamedTuple):
     """How many of the notes need no licence: altered ends that may be luck, and repeats of its own opening."""
 
     def swapped(self) -> "Passage":
-        return self._replace(
-            line_a=self.line_b, line_b=self.line_a, notes_a=self.notes_b, notes_b=self.notes_a
-        )
+        return Passage(self.line_b, self.line_a, self.notes_b, self.notes_a, *self[4:])
