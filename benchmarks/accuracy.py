@@ -47,6 +47,7 @@ def main() -> None:
     names = ("run rule", "music21")[: len(peers)]
     table(("caught", "plangate", "without rhythm", *names), recall_rows(held_out, peers))
     table(("caught, by kind of change", "8 notes", "12 notes", "10 in 200", "16 in 200"), kind_rows(held_out))
+    table(("caught, among Irish dance tunes", "literal", "altered"), idiom_rows())
     table(
         ("errors on unrelated pairs", "8 notes", "16 notes", "whole cues", "with 8-note cells"),
         alarm_rows(games, held_out),
@@ -103,6 +104,21 @@ def kind_rows(games: list[Tune]) -> Iterator[Row]:
         yield kind, *(caught(copies(games, sizes, (kind,)), sizes) for sizes in PLANTS.values())
 
 
+def idiom_rows() -> Iterator[Row]:
+    """What the higher bar between two jigs or reels lets through."""
+    irish = [tune for tune in irish_tunes() if len(tune.pitches) >= WHOLE / 2]
+    for notes in (16, 32):
+        sizes = WHOLE, WHOLE, notes
+        shares = (caught(copies(irish, sizes, (kind,)), sizes) for kind in ("literal", "mixed"))
+        yield f"a {notes}-note passage inside two tunes", *shares
+
+
+def irish_tunes() -> list[Tune]:
+    """Each in a group of its own."""
+    books = enumerate(tunes.books(tuning=False))
+    return [tune._replace(group=str(at)) for at, tune in books if tunes.kin(tune) == "oneills1850"]
+
+
 def alarm_rows(games: list[Tune], held_out: list[Tune]) -> Iterator[Row]:
     books = [tune._replace(group=tunes.kin(tune)) for tune in tunes.books(tuning=False)]
     material = {
@@ -110,9 +126,7 @@ def alarm_rows(games: list[Tune], held_out: list[Tune]) -> Iterator[Row]:
         "game, held out, without rhythm": [tune.untimed() for tune in held_out],
         "game, both halves": games,
         "folk and chorale, across books": books,
-        "Irish dance tunes, among themselves": [
-            tune._replace(group=str(at)) for at, tune in enumerate(books) if tune.group == "oneills1850"
-        ],
+        "Irish dance tunes, among themselves": irish_tunes(),
         **{f"generated: {kind}": generated.generated(kind, 150, WHOLE, seed=1) for kind in generated.KINDS},
     }
     for name, some in material.items():

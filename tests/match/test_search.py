@@ -1,3 +1,5 @@
+import math
+import random
 from itertools import combinations
 
 import pytest
@@ -5,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from plangate.match.changes import KEY, MODE, NEW_RHYTHM
-from plangate.match.constants import ACCOMPANIMENT_ODDS, Thresholds
+from plangate.match.constants import ACCOMPANIMENT_BITS, IDIOM_BITS, Thresholds
 from plangate.match.search import echoes, holds, likeness, shared_passages
 from tests.match.tunes import LENGTHS, MAJOR, NO_LINE, SECOND, THEME, cell, filler, line, melody, within
 
@@ -118,8 +120,27 @@ def test_the_middle_of_a_melody_is_found_in_an_inner_part(focus):
 def test_a_part_needs_more_evidence_than_a_melody_does():
     source, copy = whole(1, QUOTED), within(2, QUOTED)
     (in_melody,), (in_part,) = between(source, [NO_LINE, copy]), between(source, [NO_LINE, NO_LINE, copy])
-    assert in_part.rarity == pytest.approx(in_melody.rarity / ACCOMPANIMENT_ODDS)
+    assert in_part.rarity == pytest.approx(in_melody.rarity / 2**ACCOMPANIMENT_BITS, rel=0.01)
     assert not between(source, [NO_LINE, NO_LINE, copy], thresholds=Thresholds(rarity=in_part.rarity * 1.1))
+
+
+def reel(seed, *, even=True):
+    """Steps and thirds on one scale, round the theme. Only the theme's rhythm is the same when it isn't even."""
+    rng, at, pitches = random.Random(seed), 12, []
+    for _ in range(100):
+        at = min(max(at + rng.choice((-2, -1, 1, 2)), 5), 19)
+        pitches.append(MAJOR[at])
+    lengths = [1] * 100 if even else [1] * 10 + [1, 2, 3] * 30
+    return melody(pitches[:2] + THEME + pitches[2:], lengths[:2] + LENGTHS + lengths[2:])
+
+
+def test_the_bar_is_higher_only_where_both_melodies_run_like_reels():
+    both, one, neither = (
+        between(reel(1, even=a), reel(2, even=b))[0].rarity
+        for a, b in ((True, True), (True, False), (False, False))
+    )
+    assert math.log2(one / both) == pytest.approx(IDIOM_BITS, abs=0.5)
+    assert math.log2(one / neither) == pytest.approx(0, abs=0.5)
 
 
 def test_parts_are_not_compared_with_parts():

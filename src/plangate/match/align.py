@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plangate.match.arrays import Ints, batches, earlier, opens, ranges
+from plangate.match.arrays import Floats, Ints, batches, earlier, opens, ranges
 from plangate.match.constants import ALIGNMENT_RARITY
 from plangate.match.notes import SHORT_LINE, Notes
 from plangate.match.seeds import Meeting, Seeds, seeds_of
@@ -50,6 +50,8 @@ class Search(NamedTuple):
     """By default, the two lines' sizes."""
     turned: bool = True
     """Whether to look for inversions and retrogrades too."""
+    commoner: Callable[[Ints, Ints], Floats] | None = None
+    """For pairs of lines, the bits by which luck is likelier there than where the bars were measured."""
 
     @property
     def least_lead(self) -> float:
@@ -119,7 +121,10 @@ def _joined(pieces: list[Seeds]) -> Seeds:
 
 
 def _followed(notes: Notes, search: Search, seeds: Seeds) -> tuple[Ints, Weighed]:
-    return weigh(notes, walk(notes, seeds), _sizes(notes, search, seeds), search.least_lead)
+    a, b = notes.line[seeds.a], notes.line[seeds.b]
+    bits = search.commoner(a, b) if search.commoner else np.zeros(len(a))
+    rows, weighed = weigh(notes, walk(notes, seeds), _sizes(notes, search, seeds), search.least_lead + bits)
+    return rows, weighed._replace(lead=weighed.lead - bits[rows])
 
 
 def listed(notes: Notes, weighed: Weighed) -> Iterator[Alignment]:

@@ -22,8 +22,11 @@ RHYTHM_TOLERANCE = 0.05
 ALIGNMENT_RARITY = 5000.0
 
 # A judgement: the bars were measured on melodies, and accompaniments share stock figures more often than they do.
-# So what a melody shares with another cue's part is taken to be this many times commoner than its score says.
-ACCOMPANIMENT_ODDS = 16
+# So what a melody shares with another cue's part is taken to be this many bits commoner than its score says.
+ACCOMPANIMENT_BITS = 4
+
+# A judgement: the same where two melodies both run like jigs or reels. It about halves the false alarms among them.
+IDIOM_BITS = 3
 
 # A judgement: under six notes, a shared figure is for the run rule and the same-cell rule to judge.
 FEWEST_ALIGNED_NOTES = 6

@@ -11,8 +11,9 @@ from typing import Literal
 import numpy as np
 
 from plangate.match.align import Search, align
-from plangate.match.arrays import Ints, earlier, ranges
-from plangate.match.constants import ACCOMPANIMENT_ODDS
+from plangate.match.arrays import Flags, Floats, Ints, earlier, ranges
+from plangate.match.constants import ACCOMPANIMENT_BITS, IDIOM_BITS
+from plangate.match.idiom import running
 from plangate.match.notes import Notes
 from plangate.match.seeds import Meeting
 from plangate.match.steps import RATIOS
@@ -47,35 +48,22 @@ class Soundtrack:
     ) -> Iterator[Sharing]:
         """Each head cell and each melody against every line of each other cue."""
         cell, melody, part = self.role == HEAD_CELL, self.role == MELODY, self.role > MELODY
-        size, rank = self.notes.size, self.rank[self.cue]
-        # A line has a chance of luck in every part that it meets, so each is held to the bar for them all.
-        pooled = np.where(cell, size, np.bincount(self.cue, size * ~cell).astype(np.intp)[self.cue])
-
-        def chances(a: Ints, b: Ints) -> tuple[Ints, Ints]:
-            return (
-                np.where(cell[b] | part[a], pooled[a], size[a]),
-                np.where(cell[a] | part[b], pooled[b], size[b]),
-            )
-
+        luck, rank = _Luck(self), self.rank[self.cue]
         asked = np.ones_like(cell) if focus is None else np.isin(self.cue, list(focus))
-        twins = _Twins(self, pooled * 2 + asked)
-        role = self.role.tolist()
-
-        def found(meetings: list[Meeting], discount: int, *, turned: bool) -> Iterator[Sharing]:
-            halves = [(Meeting(a & asked, b), Meeting(a & ~asked, b & asked)) for a, b in meetings]
+        twins, role = _Twins(self, luck.pooled, luck.idiom, asked), self.role.tolist()
+        searches = (
+            ([(cell, cell), (cell, ~cell), (~cell, cell), (melody, melody)], turned),
+            ([(melody, part), (part, melody)], False),
+        )
+        for sides, turn in searches[: 1 + part.any()]:
+            halves = [((a & asked, b), (a & ~asked, b & asked)) for a, b in sides]
             meetings = [Meeting(a & twins.lowest, b & twins.highest) for both in halves for a, b in both]
-            search = Search(meetings, rank, rarity * discount, chances, turned)
-            for a, b, notes_a, notes_b, form, odds, doubtful in align(self.notes, search):
-                evidence = FORMS[form], None, odds / discount, doubtful
-                yield (
-                    twins.pairs(a, b),
-                    Passage(role[a], role[b], notes_a, notes_b, "alignment", (), *evidence),
+            search = Search(meetings, rank, rarity, luck.chances, turn, luck.commoner)
+            for a, b, in_a, in_b, form, odds, spare in align(self.notes, search):
+                passage = Passage(
+                    role[a], role[b], in_a, in_b, "alignment", (), FORMS[form], None, odds, spare
                 )
-
-        meetings = [Meeting(cell, cell), Meeting(cell, ~cell), Meeting(~cell, cell), Meeting(melody, melody)]
-        yield from found(meetings, 1, turned=turned)
-        if part.any():
-            yield from found([Meeting(melody, part), Meeting(part, melody)], ACCOMPANIMENT_ODDS, turned=False)
+                yield twins.pairs(a, b), passage
 
     def _ranks(self, cues: int) -> Ints:
         notes, codes = self.notes, self.notes.codes
@@ -91,15 +79,45 @@ class Soundtrack:
         return np.argsort(np.argsort(digest, kind="stable"))
 
 
+class _Luck:
+    """What a line's own cue adds to its chance of matching by luck."""
+
+    def __init__(self, soundtrack: Soundtrack) -> None:
+        notes, cue, melody = soundtrack.notes, soundtrack.cue, soundtrack.role == MELODY
+        self._size, self._cell, self._part = (
+            notes.size,
+            soundtrack.role == HEAD_CELL,
+            soundtrack.role > MELODY,
+        )
+        whole_cue = np.bincount(cue, notes.size * ~self._cell).astype(np.intp)
+        self.pooled: Ints = np.where(self._cell, notes.size, whole_cue[cue])
+        self.idiom: Floats = running(notes, melody)[melody][cue]
+
+    def chances(self, a: Ints, b: Ints) -> tuple[Ints, Ints]:
+        """A line has a chance in every part that it meets, so each is held to the bar for them all."""
+        return (
+            np.where(self._cell[b] | self._part[a], self.pooled[a], self._size[a]),
+            np.where(self._cell[a] | self._part[b], self.pooled[b], self._size[b]),
+        )
+
+    def commoner(self, a: Ints, b: Ints) -> Floats:
+        """Two head cells are judged on their own notes alone."""
+        cell_a, cell_b = self._cell[a], self._cell[b]
+        accompaniment = (self._part[a] | self._part[b]) & ~(cell_a | cell_b)
+        idiom = np.minimum(self.idiom[a], self.idiom[b]) * ~(cell_a & cell_b)
+        bits: Floats = ACCOMPANIMENT_BITS * accompaniment + IDIOM_BITS * idiom
+        return bits
+
+
 class _Twins:
     """Lines with one role, one `setting` and the same steps. The lowest in rank is side a for all, the highest b."""
 
-    def __init__(self, soundtrack: Soundtrack, setting: Ints) -> None:
+    def __init__(self, soundtrack: Soundtrack, *setting: Ints | Floats | Flags) -> None:
         notes, rank = soundtrack.notes, soundtrack.rank[soundtrack.cue]
         steps = notes.pitch - earlier(notes.pitch)
         lines = np.flatnonzero(notes.count)
         lines = lines[np.argsort(rank[lines], kind="stable")]
-        columns = (notes.start, notes.start + notes.count, soundtrack.role, setting)
+        columns = (notes.start, notes.start + notes.count, soundtrack.role, *setting)
         alike = defaultdict(list)
         for line, start, stop, *key in zip(
             lines.tolist(), *(one[lines].tolist() for one in columns), strict=True

@@ -82,7 +82,7 @@ def bars(timed: Flags, sizes: Sizes) -> Bars:
     return Bars(base + by_smaller * sizes.smaller + by_larger * sizes.larger, halving)
 
 
-def weigh(notes: Notes, paths: Paths, sizes: Sizes, least: float) -> tuple[Ints, Weighed]:
+def weigh(notes: Notes, paths: Paths, sizes: Sizes, least: Floats | float) -> tuple[Ints, Weighed]:
     """The paths whose lead is over `least`: their numbers, and their passages."""
     lead, halving, span, tally, edited = _judged(read(notes, paths), paths, sizes)
     span = _widened(span, edited)
