@@ -13,7 +13,7 @@ demo: .venv/product
 test: .venv/dev
 	$(BIN)/pytest -q -n auto
 
-lint: .venv/dev
+lint: .venv/lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -28,4 +28,8 @@ schema: .venv/product
 
 .venv/dev: .venv/product
 	$(BIN)/pip install -q --disable-pip-version-check -e '.[dev]'
+	@touch $@
+
+.venv/lint: .venv/dev
+	$(BIN)/pip install -q --disable-pip-version-check -e '.[dev,lint]'
 	@touch $@
