@@ -55,18 +55,14 @@ def run(arguments: argparse.Namespace) -> int:
         say(f"Removed {len(stale):,} of the {len(entries):,} entries in {shown(file)}.")
         return 0
     chosen = _chosen(outcome, arguments)
-    new = {entry_for(finding, command)._replace(reason=arguments.reason) for finding in chosen}
-    # Accepting one finding again gives its entry the new reason.
-    again = (
-        {
-            entry
-            for entry in entries
-            if any(one.cues == entry.cues and one.covers(entry) and entry.covers(one) for one in new)
-        }
-        if len(new) == 1
-        else set()
-    )
-    _save(evidence, entries - again | new if arguments.reason or not again else entries)
+    for finding in chosen:
+        entry = entry_for(finding, command)._replace(reason=arguments.reason)
+        same = {old for old in evidence.baseline.used if _are_one(old, entry)} if len(chosen) == 1 else set()
+        # Accepting one finding again changes only its reason.
+        if arguments.reason or not same:
+            entries -= same
+            entries.add(entry)
+    _save(evidence, entries)
     say(f"Accepted {count(len(chosen), 'finding')} in {shown(file)}." + " Commit that file." * bool(chosen))
     faults = [
         finding for finding in outcome.findings if finding.material is None and finding.severity == "error"
@@ -75,6 +71,10 @@ def run(arguments: argparse.Namespace) -> int:
         say(f"A baseline accepts only reuse. Still to mend, {count(len(faults), 'error')}:")
         say("\n".join(map(concise.line, faults[:_MOST_LISTED])))
     return 1 if faults else 0
+
+
+def _are_one(a: Entry, b: Entry) -> bool:
+    return a.cues == b.cues and a.covers(b) and b.covers(a)
 
 
 def _chosen(outcome: Outcome, arguments: argparse.Namespace) -> list[Finding]:
