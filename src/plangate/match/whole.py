@@ -37,7 +37,7 @@ _NEVER = 3000
 _KEYS = 3
 _SHIFTS = np.arange(-7, 8, dtype=np.int16)
 _COMPASS = 24
-_CELLS = 1 << 21
+_CELLS = 1 << 22
 _TICKS = 12
 _BARS = slice(2 * _TICKS, 8 * _TICKS + 1)
 _PERIODS = 4
@@ -129,15 +129,18 @@ def _shifts(ours: Ints, theirs: Ints) -> Ints:
 
 
 def _pair_scores(x: _Tunes, y: _Tunes, shifts: Ints, timed: Ints) -> Ints:
-    """By note of x, note of y, key and pair."""
-    rest = (x.paired - _NO_RHYTHM * (1 - timed))[:, None] + y.paired
-    for ours, theirs in ((x.length, y.length), (x.accent, y.accent)):
-        rest -= np.abs((ours * timed)[:, None] - theirs * timed)
-    apart = np.abs((x.pitch[:, None] + shifts)[:, None] - y.pitch[:, None])
-    scores: Ints = np.maximum(_MATCH - _NEAR * apart, np.maximum(-_FAR * apart, np.int16(-_MATCH)))
-    scores *= (x.weight[:, None] + y.weight)[:, :, None]
-    scores >>= 5
-    scores += rest[:, :, None]
+    """By note of x, note of y, key and pair. A note of x at a time stays in the processor's cache."""
+    ours, theirs = x.pitch[:, None] + shifts, np.repeat(y.pitch[:, None], _KEYS, axis=1)
+    paired, floor = x.paired - _NO_RHYTHM * (1 - timed), np.full_like(theirs, -_MATCH)
+    x, y = (tunes._replace(length=tunes.length * timed, accent=tunes.accent * timed) for tunes in (x, y))
+    scores: Ints = np.empty((len(ours), *theirs.shape), dtype=np.int16)
+    for note, row in enumerate(scores):
+        apart = np.abs(theirs - ours[note])
+        np.maximum(_MATCH - _NEAR * apart, np.maximum(-_FAR * apart, floor), out=row)
+        row *= (y.weight + x.weight[note])[:, None]
+        row >>= 5
+        unlike = np.abs(y.length - x.length[note]) + np.abs(y.accent - x.accent[note])
+        row += (y.paired + paired[note] - unlike)[:, None]
     return scores
 
 
