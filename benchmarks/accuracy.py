@@ -4,6 +4,7 @@ python -m benchmarks.accuracy DATA
 """
 
 import argparse
+import gc
 import random
 import time
 from collections.abc import Callable, Iterator
@@ -30,6 +31,7 @@ PLANTS = {
     "an altered 16-note passage inside two 200-note cues": (WHOLE, WHOLE, 16),
 }
 COPIES_OF_A_KIND = 100
+CROWD = 1000
 # The peers' bars are set to flag this share of a sample of unrelated pairs.
 PEER_RATE, PEER_PAIRS = 0.001, 3000
 
@@ -56,6 +58,7 @@ def main() -> None:
         ("tune families: MAP; recall at 0.1% false pairs", "plangate", *names), family_rows(families, peers)
     )
     table(("whole 200-note cues", "pairs a second"), speed_rows(games))
+    table((f"{CROWD:,} cues with one head cell", "seconds"), crowd_rows())
 
 
 def table(headings: Row, rows: Iterator[Row]) -> None:
@@ -167,6 +170,24 @@ def speed_rows(games: list[Tune]) -> Iterator[Row]:
     theirs = pairs_a_second(len(index), lambda: segment.scoreSimilarity(index))
     yield f"plangate, {len(cues)} cues", f"{ours:,.0f} ({ours / theirs:,.0f}x)"
     yield f"music21.search.segment, {len(index)} cues", f"{theirs:,.0f}"
+
+
+def crowd_rows() -> Iterator[Row]:
+    rng, (first, *others) = random.Random(0), generated.generated("steps and skips", CROWD + 1, 60, seed=2)
+    cell = first.cut(0, 12)
+    crowds = {
+        "in many keys and speeds": [as_cell(plants.alter(cell, "literal", rng)) for _ in others],
+        "and a melody of their own": [[cell, tune] for tune in others],
+        "in a rhythm of their own": [as_cell(plants.alter(cell, "new rhythm", rng)) for _ in others],
+        "with two notes changed": [as_cell(plants.alter(cell, "changed", rng)) for _ in others],
+        "and a melody of their own that states it": [[cell, plants.plant(tune, cell, 0)] for tune in others],
+    }
+    # As in the command line. Collecting would take longer than the search.
+    gc.disable()
+    for name, cues in crowds.items():
+        started = time.process_time()
+        shared_passages(cues)
+        yield name, f"{time.process_time() - started:.1f}"
 
 
 def pairs_a_second(cues: int, work: Callable[[], object]) -> float:

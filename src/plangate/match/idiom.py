@@ -9,9 +9,11 @@ from plangate.match.arrays import Flags, Floats, earlier, ranges
 from plangate.match.notes import SHORT_LINE, Notes
 from plangate.match.steps import RATIOS
 
-# Each share counts from nothing at the first figure to fully at the second. Chosen on the tuning half.
+# Chosen on the tuning half. A share counts from nothing at the first figure to fully at the second. The compass,
+# in semitones, goes the other way: an arpeggio figure that sweeps the keyboard is no dance tune.
 _RUNNING = (0.3, 0.5)
 _ON_ONE_SCALE = (0.92, 0.97)
+_COMPASS = (24, 28)
 _WIDEST_LEAP = 5
 _SCALE = 7
 _FEWEST_NOTES = 2 * SHORT_LINE
@@ -30,4 +32,7 @@ def running(notes: Notes, asked: Flags) -> Floats:
     degree = np.zeros(len(asked))
     degree[lines] = np.interp(np.bincount(owner, runs) / count, _RUNNING, (0, 1))
     degree[lines] *= np.interp(on_scale, _ON_ONE_SCALE, (0, 1))
+    starts = np.cumsum(count) - count
+    compass = np.maximum.reduceat(pitch, starts) - np.minimum.reduceat(pitch, starts)
+    degree[lines] *= np.interp(compass, _COMPASS, (1, 0))
     return degree
