@@ -182,7 +182,7 @@ def crowd_rows() -> Iterator[Row]:
         "with two notes changed": [as_cell(plants.alter(cell, "changed", rng)) for _ in others],
         "and a melody of their own that states it": [[cell, plants.plant(tune, cell, 0)] for tune in others],
     }
-    # As in the command line. Collecting would take longer than the search.
+    # The command line all but turns it off too.
     gc.disable()
     for name, cues in crowds.items():
         started = time.process_time()
