@@ -3,6 +3,7 @@
 import random
 from itertools import accumulate
 
+from plangate.match.search import shared_passages
 from plangate.melody import Melody
 
 NO_LINE = Melody(())
@@ -11,6 +12,8 @@ MAJOR = [pitch for pitch in range(48, 90) if pitch % 12 in (0, 2, 4, 5, 7, 9, 11
 THEME = [60, 67, 65, 64, 69, 71, 72, 64, 62, 69, 67, 60, 64, 74, 72, 71]
 LENGTHS = [1, 1.5, 0.5, 1, 0.5, 0.5, 2, 1, 0.75, 0.25, 1.5, 0.5, 1, 3, 1, 2]
 SECOND = [76, 69, 71, 72, 65, 67, 74, 74, 71, 79, 77, 72, 69, 62, 65, 64]
+MINOR = [pitch - (pitch % 12 in (4, 9, 11)) for pitch in THEME]
+QUOTED = (THEME, LENGTHS)
 
 
 def line(pitches, lengths=None, shift=0, speed=1):
@@ -44,3 +47,11 @@ def within(seed, *passages, apart=30):
         for more, longer in (passage, filler(f"{seed} {number}", apart)):
             pitches, lengths = pitches + list(more), lengths + list(longer[: len(more)])
     return line(pitches, lengths)
+
+
+def between(a, b, **keys):
+    return shared_passages([a, b], **keys).get((0, 1), [])
+
+
+def whole(*arguments, **keys):
+    return [NO_LINE, within(*arguments, **keys)]
