@@ -1,3 +1,4 @@
+import random
 from itertools import combinations
 
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 from plangate.match.changes import KEY, MODE, NEW_RHYTHM
 from plangate.match.constants import Thresholds
 from plangate.match.search import echoes, holds, likeness, shared_passages
+from plangate.melody import Melody
 from tests.match.tunes import (
     LENGTHS,
     MAJOR,
@@ -277,3 +279,15 @@ def test_likeness_sees_a_passage_far_into_two_cues():
     cues = [whole(1, QUOTED, apart=120), whole(2, QUOTED, apart=120), whole(3, apart=250)]
     sharing, strangers = likeness(cues, [(0, 1), (0, 2)])
     assert sharing > strangers + 0.2
+
+
+def test_a_second_theme_is_found_beside_a_varied_ostinato(monkeypatch):
+    monkeypatch.setattr("plangate.match.align._MOST_WALKED", 60_000)
+    draw = random.Random(1)
+    figure, theme = ([draw.randrange(50, 80) for _ in range(size)] for size in (16, 24))
+
+    def varied():
+        return [pitch + 2 * (draw.random() < 0.08) for pitch in figure * 60]
+
+    a, b = ((Melody(()), Melody(tuple(line))) for line in ([*theme, *varied()], [*varied(), *theme]))
+    assert any(set(range(2, 22)) <= set(found.notes_a) for found in shared_passages([a, b])[0, 1])

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plangate.match.arrays import Floats, Ints, batches, earlier, opens, ranges
+from plangate.match.arrays import Flags, Floats, Ints, batches, earlier, opens, ranges
 from plangate.match.constants import ALIGNMENT_RARITY
 from plangate.match.notes import SHORT_LINE, Notes
-from plangate.match.seeds import Meeting, Seeds, seeds_of
+from plangate.match.seeds import SEED_STEPS, Meeting, Seeds, seeds_of
 from plangate.match.walk import glance, walk
 from plangate.match.weigh import Sizes, Weighed, bars, weigh
 
@@ -25,6 +25,8 @@ _WALK_BATCH = 1 << 18
 # How far under the bar, in points, a glance may fall and still be followed up: without rhythm, and with.
 _SLACK = np.array([16, 14])
 _MOST_LEAD = 200
+# For two lines, their seeds times the shorter one's notes.
+_MOST_WALKED = 1 << 21
 
 
 class Alignment(NamedTuple):
@@ -66,18 +68,37 @@ def align(notes: Notes, search: Search) -> Iterator[Alignment]:
         if not len(waiting.a):
             return
         leads = opens(notes.line[waiting.a], notes.line[waiting.b], waiting.form)
-        chosen = np.flatnonzero(leads | (rounds_left == 0))
+        reach = np.minimum(*(notes.count[notes.line[at]] for at in waiting[:2]))
+        chosen = np.flatnonzero(leads) if rounds_left else _affordable(notes, waiting, leads, reach)
         covered = np.zeros((4, len(chosen)), dtype=np.intp)
-        reach = np.minimum(*(notes.count[notes.line[at[chosen]]] for at in waiting[:2]))
-        for rows in batches(np.minimum(reach, 256), _WALK_BATCH):
+        for rows in batches(np.maximum(np.minimum(reach, 256), reach // 8)[chosen], _WALK_BATCH):
             found, weighed = _followed(notes, search, waiting.pick(chosen[rows]))
             paths = weighed.paths
             ends_b = np.sort([paths.b[paths.first], paths.b[paths.last]], axis=0)
             covered[:, rows][:, found] = paths.a[paths.first], paths.a[paths.last], *ends_b
             yield from listed(notes, weighed)
-        low_a, high_a, low_b, high_b = covered[:, np.cumsum(leads) - 1]
-        inside = (low_a <= waiting.a) & (waiting.a < high_a) & (low_b <= waiting.b) & (waiting.b <= high_b)
-        waiting = waiting.pick(~leads & ~inside)
+        if rounds_left:
+            low_a, high_a, low_b, high_b = covered[:, np.cumsum(leads) - 1]
+            inside = (
+                (low_a <= waiting.a) & (waiting.a < high_a) & (low_b <= waiting.b) & (waiting.b <= high_b)
+            )
+            waiting = waiting.pick(~leads & ~inside)
+
+
+def _affordable(notes: Notes, seeds: Seeds, leads: Flags, reach: Ints) -> Ints:
+    """All the seeds, but where two long lines repeat one figure: each of its returns would meet every other.
+
+    There, only the best seed of each different opening is kept, so that a second theme still has one.
+    """
+    pair = np.cumsum(leads) - 1
+    crowded = np.bincount(pair)[pair] * reach > _MOST_WALKED
+    rows = np.flatnonzero(crowded)
+    if len(rows):
+        steps = (notes.codes.interval[seeds.a[rows] + step] for step in range(1, SEED_STEPS + 1))
+        rows = np.sort(rows[np.unique([pair[rows], *steps], axis=1, return_index=True)[1]])
+        earlier_kept = np.arange(len(rows)) - np.searchsorted(pair[rows], pair[rows])
+        crowded[rows[earlier_kept * reach[rows] < 2 * _MOST_WALKED]] = False
+    return np.flatnonzero(~crowded)
 
 
 def _sizes(notes: Notes, search: Search, seeds: Seeds) -> Sizes:
