@@ -11,7 +11,7 @@ from plangate.boundary import Boundary
 from plangate.plan.document import parse, scalar
 from plangate.plan.keys import BLOCKS
 from plangate.plan.load import load_text
-from plangate.plan.schema import json_schema
+from plangate.plan.schema import json_schema, keys_of
 from tests.plans import ROOT, TUNE
 
 CELL = "cue_id: A\nhook:\n  head_cell: D4 F#4 A4 F#5 B4 A4\n"
@@ -143,7 +143,7 @@ def test_a_quoted_scalar_reads_back(text):
     assert parse(f"a: {scalar(text)}") == ({"a": text}, [])
 
 
-KEYS = st.sampled_from([*(name for block in BLOCKS.values() for name in block.model_fields), "<<", "other"])
+KEYS = st.sampled_from([*(name for block in BLOCKS.values() for name in keys_of(block)), "<<", "other"])
 SCALARS = st.one_of(
     st.none(), st.booleans(), st.integers(-2, 200), st.sampled_from(["C4 D4 r E4", "1/3", "", "A"])
 )

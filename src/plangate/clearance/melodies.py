@@ -138,7 +138,7 @@ def _is_among(figures: set[bytes], known: set[bytes]) -> bool:
 
 def _borrowing(cue: Cue, match: _Match, catalogue: Catalogue, others: list[str]) -> Borrowing:
     (source, lines, *_), passage = match
-    plan = Validated(Plan.model_validate({"cue_id": "reference"}))
+    plan = Validated(Plan("reference"))
     reference = Cue(plan, lines, shown(source.file), source.file, "")
     reprise = Reprise(cue, reference, passage, Verdict(NO_LICENCE, 0, covered=False))
     here, there, rarity = reprise.here, reprise.there, passage.rarity or 0

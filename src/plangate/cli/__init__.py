@@ -34,7 +34,6 @@ _EPILOG = "Start with `plangate check plans/`. Exit 0: no errors. Exit 1: errors
 def run() -> NoReturn:
     """The process's entry point. A run is short, so it skips work that only a long-lived program needs."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     gc.set_threshold(1_000_000, 10, 100)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -205,6 +205,9 @@ class Places:
         except NotYamlError:
             self._places.clear()
 
+    def has(self, keys: Sequence[str | int]) -> bool:
+        return (0, *keys) in self._places
+
     def at(self, keys: Sequence[str | int]) -> Place:
         """The place of a value or, where it is absent or repeated by an alias, of the key round it."""
         path = (0, *keys)

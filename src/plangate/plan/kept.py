@@ -4,8 +4,6 @@ import hashlib
 import json
 from typing import Any
 
-from pydantic import BaseModel
-
 from plangate import cache
 from plangate.plan.keys import BLOCKS
 from plangate.plan.schema import Plan
@@ -36,16 +34,12 @@ class KeptPlans:
 
     def save(self) -> None:
         if len(self._parsed) > _MISSES_WORTH_A_WRITE * len(self._used):
-            every = json.dumps(self._used | self._parsed, default=_given, separators=(",", ":"))
+            every = json.dumps(self._used | self._parsed, default=vars, separators=(",", ":"))
             cache.store(self._name, every.encode())
 
 
-def _given(block: BaseModel) -> dict[str, object]:
-    return {key: getattr(block, key) for key in block.model_fields_set}
-
-
 def _built(keys: dict[str, Any], block: tuple[str, ...]) -> Any:
-    """The block that `_given` wrote, without validating it again."""
+    """A block as it was kept, without validating it again."""
     values = dict(keys)
     for key, value in keys.items():
         if value and (inner := (*block, key)) in BLOCKS:
@@ -54,4 +48,4 @@ def _built(keys: dict[str, Any], block: tuple[str, ...]) -> Any:
             )
     if values.get("bars"):
         values["bars"] = tuple(values["bars"])
-    return BLOCKS[block].model_construct(**values)
+    return BLOCKS[block](**values)

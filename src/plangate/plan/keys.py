@@ -9,13 +9,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from pydantic import BaseModel
-
 from plangate.plan.document import Keys
-from plangate.plan.schema import ClearedUse, Hook, Plan, Quotation, Reference, WholeMelody
+from plangate.plan.schema import ClearedUse, Hook, Plan, Quotation, Reference, WholeMelody, keys_of
 from plangate.wording import did_you_mean, letters, listed, shortened
 
-BLOCKS: dict[tuple[str, ...], type[BaseModel]] = {
+BLOCKS: dict[tuple[str, ...], type] = {
     (): Plan,
     ("hook",): Hook,
     ("melody",): WholeMelody,
@@ -57,7 +55,7 @@ def unknown_key(key: str, block: tuple[str, ...]) -> tuple[str, str]:
     """(message, fix) for a key in a block that allows only ours."""
     if meant := _meant(key, block):
         return _advice(key, block, *meant)
-    names = list(BLOCKS[block].model_fields)
+    names = list(keys_of(BLOCKS[block]))
     fix = f"{did_you_mean(key, names)}The keys here are {listed([f'`{name}`' for name in names])}."
     return f"`{shortened(key)}` is not a key of `{block[-1]}`", fix
 
@@ -74,11 +72,11 @@ def _advice(key: str, block: tuple[str, ...], home: tuple[str, ...], name: str) 
 @functools.lru_cache(maxsize=1024)
 def _meant(key: str, block: tuple[str, ...]) -> tuple[tuple[str, ...], str] | None:
     """The block and key that were meant, looking in the key's own block first."""
-    if key in BLOCKS[block].model_fields or len(key) > 40:
+    if key in keys_of(BLOCKS[block]) or len(key) > 40:
         return None
     typed = letters(key)
     for home in (block, *BLOCKS):
-        for name in BLOCKS[home].model_fields:
+        for name in keys_of(BLOCKS[home]):
             if home != block and name in _EVERYDAY:
                 continue
             ours = letters(name)

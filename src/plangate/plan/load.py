@@ -11,7 +11,7 @@ from plangate.melody.notes import typed_melody
 from plangate.plan import kept
 from plangate.plan.cue import Cue
 from plangate.plan.document import Fault, normalised
-from plangate.plan.schema import Plan
+from plangate.plan.schema import Plan, plan_from
 from plangate.plan.validate import Validated, unreadable, validate
 from plangate.source import Span
 
@@ -47,7 +47,7 @@ def load_text(text: str, file: Path, boundary: Boundary, path: str) -> Cue:
 
 def load_plan(keys: dict[str, object], file: Path, boundary: Boundary) -> Cue:
     """A file that has no plan, as the cue of one that names it."""
-    return _load(Validated(Plan.model_validate(keys)), "", file, boundary, shown(file))
+    return _load(Validated(plan_from(keys)), "", file, boundary, shown(file))
 
 
 def _load(read: Validated, text: str, file: Path, boundary: Boundary, path: str) -> Cue:

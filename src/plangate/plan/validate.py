@@ -5,13 +5,12 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from pydantic import ValidationError
-from pydantic_core import ErrorDetails
+from pydantic_core import ErrorDetails, ValidationError
 
 from plangate.plan.document import Fault, Keys, NotYamlError, parse, places_in
 from plangate.plan.entries import NOTE_KEYS, entry_spans, lost_sharps
 from plangate.plan.keys import BLOCKS, block_of, stray_keys, unknown_key
-from plangate.plan.schema import Plan
+from plangate.plan.schema import Plan, keys_of, plan_from
 from plangate.plan.values import STAND_IN
 from plangate.source import Span
 from plangate.wording import count, shortened
@@ -58,7 +57,7 @@ def validate(text: str, stand_in_id: str) -> Validated:
     broken = set(sharps)
     plan = None
     try:
-        plan = Plan.model_validate(data)
+        plan = plan_from(data)
     except ValidationError as error:
         problems = error.errors(include_url=False)
         renamed = " ".join(fix for *_, fix in strays) + " ".join(_advice_on_keys(problems))
@@ -69,7 +68,7 @@ def validate(text: str, stand_in_id: str) -> Validated:
             if not explained and problem["loc"][:2] not in sharps and len(faults) <= MOST_FAULTS:
                 faults.append(_fault(problem, text))
     if plan is None or broken:
-        plan = Plan.model_validate(_without(data, broken, stand_in_id))
+        plan = plan_from(_without(data, broken, stand_in_id))
     for keys, message, fix in _conflicts(plan, broken):
         faults.append(Fault(places_in(text).span(keys), message, fix))
     if plan.melodic and not _has_melody(plan) and not any(keys[0] in ("hook", "melody") for keys in broken):
@@ -85,7 +84,7 @@ def validate(text: str, stand_in_id: str) -> Validated:
 def unreadable(fault: Fault, stand_in_id: str, text: str = "") -> Validated:
     # Keeping the id spares each plan that names this one an `unknown-partner` of its own.
     found = re.search(r"^cue_id: +[\"']?([\w.-]{1,200})[\"']? *(#|$)", text, re.MULTILINE)
-    plan = Plan.model_validate({"cue_id": found[1] if found else stand_in_id})
+    plan = plan_from({"cue_id": found[1] if found else stand_in_id})
     return Validated(plan, (fault,), bool(found), frozenset(NOTE_KEYS))
 
 
@@ -140,7 +139,7 @@ def _without(data: dict[str, Any], broken: set[Keys], stand_in_id: str) -> dict[
 
 
 def _required(block: Keys) -> list[str]:
-    return [name for name, field in BLOCKS[block_of(block)].model_fields.items() if field.is_required()]
+    return [name for name, required in keys_of(BLOCKS[block_of(block)]).items() if required]
 
 
 def _conflicts(plan: Plan, broken: set[Keys]) -> Iterator[tuple[Keys, str, str]]:

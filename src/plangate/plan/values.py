@@ -6,9 +6,10 @@ A ValueError's text is shown to the composer as "cause. Fix".
 import functools
 import re
 import unicodedata
+from collections.abc import Callable
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, PlainValidator, WithJsonSchema
+from pydantic_core import CoreSchema, core_schema
 
 from plangate.melody.notes import REST, parse_duration, parse_note, words
 
@@ -140,17 +141,10 @@ def _duration(word: str) -> float:
     return parse_duration(word)
 
 
-def _one_or_many(value: Any) -> Any:
+def one_or_many(value: Any) -> Any:
     if isinstance(value, list) and len(value) > MOST_DECLARATIONS:
         raise ValueError(f"this holds over {MOST_DECLARATIONS} entries. Name a theme, not each of its cues")
     return [] if value is None else [value] if isinstance(value, dict) else value
-
-
-def _typed_line(entry: str, number: dict[str, Any]) -> WithJsonSchema:
-    text = {"type": "string", "pattern": f"^{_GAP}*(({entry})({_GAP}+|$))*$"}
-    return WithJsonSchema(
-        {"anyOf": [text, number, {"type": ["array", "null"], "items": {"anyOf": [text, number]}}]}
-    )
 
 
 def sounding(entries: list[int]) -> list[int]:
@@ -158,30 +152,47 @@ def sounding(entries: list[int]) -> list[int]:
     return [position for position, entry in enumerate(entries) if entry != REST]
 
 
-_ANY_SCALAR = WithJsonSchema({"type": [*_SCALAR, "null"]})
+class Kind:
+    """A pydantic annotation. With `entry`, the value is a line whose entries are each read by that."""
+
+    def __init__(
+        self, read: Callable[[Any], Any], described: dict[str, Any], entry: Callable[[str], Any] | None = None
+    ) -> None:
+        plain = core_schema.no_info_plain_validator_function
+        self.reading: CoreSchema = plain(read)
+        if entry:
+            line = core_schema.nullable_schema(core_schema.list_schema(plain(entry)))
+            self.reading = core_schema.no_info_before_validator_function(read, line)
+        self._described = described
+
+    def __get_pydantic_core_schema__(self, source: object, handler: object) -> CoreSchema:
+        return dict(self.reading)
+
+    def __get_pydantic_json_schema__(self, schema: object, handler: object) -> dict[str, Any]:
+        return dict(self._described)
+
+
+def _typed_line(entry: str, number: dict[str, Any]) -> dict[str, Any]:
+    text = {"type": "string", "pattern": f"^{_GAP}*(({entry})({_GAP}+|$))*$"}
+    return {"anyOf": [text, number, {"type": ["array", "null"], "items": {"anyOf": [text, number]}}]}
+
+
+_ANY_SCALAR = {"type": [*_SCALAR, "null"]}
+_FILLED = {"type": _SCALAR, "pattern": r"\S"}
 _COUNT = {"type": ["integer", "string", "null"], "minimum": 1, "pattern": r"^\s*0*[1-9][0-9]*(\.0*)?\s*$"}
 _FLAGS = {"type": ["boolean", "string", "null"], "examples": [False]}
 _BARS = {"type": ["string", "integer", "array", "null"], "examples": ["17-20"]}
+_NOTES = _typed_line(_NOTE, {"type": "integer", "minimum": 0, "maximum": 127})
+_DURATIONS = _typed_line(_DURATION, {"type": "number", "exclusiveMinimum": 0})
 
-_FILLED = WithJsonSchema({"type": _SCALAR, "pattern": r"\S"})
-
-Name = Annotated[str, PlainValidator(_name), _FILLED]
-Stated = Annotated[str, PlainValidator(_stated), _FILLED]
-OptionalName = Annotated[str | None, PlainValidator(_optional_name), _ANY_SCALAR]
-Text = Annotated[str | None, PlainValidator(_optional_text), _ANY_SCALAR]
-File = Annotated[str | None, PlainValidator(_file), _ANY_SCALAR]
-Count = Annotated[int | None, PlainValidator(_whole_number), WithJsonSchema(_COUNT)]
-Flag = Annotated[bool, PlainValidator(_flag), WithJsonSchema(_FLAGS)]
-Part = Annotated[str | int | None, PlainValidator(_part), _ANY_SCALAR]
-Bars = Annotated[tuple[int, int] | None, PlainValidator(parse_bars), WithJsonSchema(_BARS)]
-Notes = Annotated[
-    list[Annotated[int, PlainValidator(_note)]] | None,
-    BeforeValidator(_notes),
-    _typed_line(_NOTE, {"type": "integer", "minimum": 0, "maximum": 127}),
-]
-Durations = Annotated[
-    list[Annotated[float, PlainValidator(_duration)]] | None,
-    BeforeValidator(_entries),
-    _typed_line(_DURATION, {"type": "number", "exclusiveMinimum": 0}),
-]
-OneOrMany = BeforeValidator(_one_or_many)
+Name = Annotated[str, Kind(_name, _FILLED)]
+Stated = Annotated[str, Kind(_stated, _FILLED)]
+OptionalName = Annotated[str | None, Kind(_optional_name, _ANY_SCALAR)]
+Text = Annotated[str | None, Kind(_optional_text, _ANY_SCALAR)]
+File = Annotated[str | None, Kind(_file, _ANY_SCALAR)]
+Count = Annotated[int | None, Kind(_whole_number, _COUNT)]
+Flag = Annotated[bool, Kind(_flag, _FLAGS)]
+Part = Annotated[str | int | None, Kind(_part, _ANY_SCALAR)]
+Bars = Annotated[tuple[int, int] | None, Kind(parse_bars, _BARS)]
+Notes = Annotated[list[int] | None, Kind(_notes, _NOTES, _note)]
+Durations = Annotated[list[float] | None, Kind(_entries, _DURATIONS, _duration)]

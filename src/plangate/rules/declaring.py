@@ -48,7 +48,7 @@ def list_item(cue: Cue, key: str, lines: list[str]) -> tuple[str, str]:
     """How to add an item to one of a plan's lists, and the YAML, indented as the list already is."""
     if cue.text.lstrip().startswith("{"):
         return f"add these keys, in JSON, to {cue.path} and fill them in:", f"{key}:\n{_item(lines)}"
-    if key not in cue.plan.model_fields_set:
+    if key not in cue.text or not places_in(cue.text).has((key,)):
         return f"paste this into {cue.path} and fill it in:", f"{key}:\n{_item(lines)}"
     places = places_in(cue.text)
     first = places.lines[places.at((key, 0)).value.line - 1]
