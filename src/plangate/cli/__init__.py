@@ -85,6 +85,10 @@ def _dispatch(argv: list[str]) -> int:
             parser.parse_args(argv)
             parser.print_help(sys.stderr)
             return 2
+        if chosen != "schema":
+            # Deep in a chain of imports, numpy's own import crosses a block of CPython's frame stack thousands
+            # of times, and each crossing maps and unmaps memory.
+            importlib.import_module("numpy")
         module = importlib.import_module(f"plangate.cli.{chosen}")
         command = commands.add_parser(chosen, description=module.__doc__, allow_abbrev=False)
         module.add_arguments(command)
