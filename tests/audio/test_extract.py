@@ -25,6 +25,14 @@ def test_the_hook_is_the_phrase_that_returns():
     assert (hook.melody.pitches[0] + elsewhere.transposition) % 12 == (HOOK.pitches[0] - 4) % 12
 
 
+def test_a_second_extraction_is_recalled(monkeypatch):
+    first, other = (Track(20).play(hook, 1).play(hook, 11).heard() for hook in (HOOK, OTHER))
+    hook = extract_hook(first)
+    assert extract_hook(other).melody.pitches != hook.melody.pitches
+    monkeypatch.delattr("plangate.audio.extract.find_hook")
+    assert extract_hook(first) == hook
+
+
 @pytest.mark.parametrize(
     "samples",
     [

@@ -4,12 +4,14 @@ A hook is taken to be the opening of a phrase of the leading line that is clear,
 """
 
 import collections
+import json
 import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from plangate import cache
 from plangate.audio.hooks import find_hook
 from plangate.audio.line import Note, as_melody, leading_line
 from plangate.audio.salience import Recording
@@ -35,19 +37,28 @@ class Extracted(NamedTuple):
 
 
 def extract_hook(recording: Recording) -> Extracted | None:
-    """None when the recording has no clear line."""
+    """None when the recording has no clear line. The answer is cached by content."""
+    name = cache.key("audio", "hook", recording.features.tobytes())
+    rows, statements = json.loads(cache.remember(name, lambda: json.dumps(_best(recording)).encode()))
+    notes = [Note(*row) for row in rows]
+    return Extracted(_from_zero(notes), notes[0].start, notes[-1].end, statements) if notes else None
+
+
+def _best(recording: Recording) -> tuple[Sequence[Note], int]:
+    """The hook's notes and the number of its statements."""
     shortlist = _shortlist(leading_line(recording))
-    if not shortlist:
-        return None
-    heard = [(merit, _extracted(recording, notes)) for merit, notes in shortlist]
-    return max(heard, key=lambda pair: pair[0] + math.log(min(pair[1].statements, 4)))[1]
+    merits = {(tuple(notes), _statements(recording, notes)): merit for merit, notes in shortlist}
+    return max(merits, key=lambda hook: merits[hook] + math.log(min(hook[1], 4)), default=((), 0))
 
 
-def _extracted(recording: Recording, notes: Sequence[Note]) -> Extracted:
+def _statements(recording: Recording, notes: Sequence[Note]) -> int:
+    heard = find_hook(recording, _from_zero(notes), 60)
+    return max(sum(2 * len(one.notes) > len(notes) for one in heard), 1)
+
+
+def _from_zero(notes: Sequence[Note]) -> Melody:
     melody = as_melody(notes)
-    melody = melody._replace(onsets=tuple(round(onset - notes[0].start, 2) for onset in melody.onsets))
-    statements = sum(2 * len(heard.notes) > len(notes) for heard in find_hook(recording, melody, 60))
-    return Extracted(melody, notes[0].start, notes[-1].end, max(statements, 1))
+    return melody._replace(onsets=tuple(round(onset - notes[0].start, 2) for onset in melody.onsets))
 
 
 def _shortlist(line: Sequence[Note]) -> list[tuple[float, Sequence[Note]]]:
