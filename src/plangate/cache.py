@@ -7,11 +7,13 @@ Each entry carries a checksum and is written atomically; one that is damaged or 
 import contextlib
 import functools
 import hashlib
+import json
 import os
 import re
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from plangate import __version__
 from plangate.errors import PlangateError
@@ -56,6 +58,11 @@ def remember(name: str, compute: Callable[[], bytes]) -> bytes:
         data = compute()
         store(name, data)
     return data
+
+
+def remember_json(name: str, compute: Callable[[], object]) -> Any:
+    """The value as JSON gives it back, hit or miss: tuples become lists."""
+    return json.loads(remember(name, lambda: json.dumps(compute()).encode()))
 
 
 def folder() -> Path:

@@ -4,7 +4,6 @@ A hook is taken to be the opening of a phrase of the leading line that is clear,
 """
 
 import collections
-import json
 import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -39,7 +38,7 @@ class Extracted(NamedTuple):
 def extract_hook(recording: Recording) -> Extracted | None:
     """None when the recording has no clear line. The answer is cached by content."""
     name = cache.key("audio", "hook", recording.features.tobytes())
-    rows, statements = json.loads(cache.remember(name, lambda: json.dumps(_best(recording)).encode()))
+    rows, statements = cache.remember_json(name, lambda: _best(recording))
     notes = [Note(*row) for row in rows]
     return Extracted(_from_zero(notes), notes[0].start, notes[-1].end, statements) if notes else None
 
@@ -47,8 +46,11 @@ def extract_hook(recording: Recording) -> Extracted | None:
 def _best(recording: Recording) -> tuple[Sequence[Note], int]:
     """The hook's notes and the number of its statements."""
     shortlist = _shortlist(leading_line(recording))
-    merits = {(tuple(notes), _statements(recording, notes)): merit for merit, notes in shortlist}
-    return max(merits, key=lambda hook: merits[hook] + math.log(min(hook[1], 4)), default=((), 0))
+    if not shortlist:
+        return (), 0
+    heard = [(merit, notes, _statements(recording, notes)) for merit, notes in shortlist]
+    _, notes, statements = max(heard, key=lambda one: one[0] + math.log(min(one[2], 4)))
+    return notes, statements
 
 
 def _statements(recording: Recording, notes: Sequence[Note]) -> int:

@@ -4,7 +4,6 @@ It is the likeliest path through the salience that holds one pitch at a time, or
 """
 
 import itertools
-import json
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -37,8 +36,8 @@ class Note(NamedTuple):
 def leading_line(recording: Recording) -> list[Note]:
     """Times are in seconds. The answer is cached by content."""
     name = cache.key("audio", "line", recording.features.tobytes())
-    saved = cache.remember(name, lambda: json.dumps(list(_notes(recording))).encode())
-    return list(itertools.starmap(Note, json.loads(saved)))
+    saved = cache.remember_json(name, lambda: list(_notes(recording)))
+    return list(itertools.starmap(Note, saved))
 
 
 def as_melody(notes: Sequence[Note]) -> Melody:

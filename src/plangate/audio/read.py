@@ -7,7 +7,6 @@ unheard. Silence and clipping are readable, so `inspect` reports them and the ca
 import contextlib
 import hashlib
 import io
-import json
 import os
 import re
 import sys
@@ -113,7 +112,7 @@ def excerpts(path: Path) -> Iterator[Excerpter]:
 def inspect(path: Path) -> Condition:
     """Hear a recording to its end; the answer is cached by content."""
     name = cache.key("audio", "condition", digest(path))
-    return Condition(*json.loads(cache.remember(name, lambda: json.dumps(_measure(path)).encode())))
+    return Condition(*cache.remember_json(name, lambda: _measure(path)))
 
 
 def _measure(path: Path) -> Condition:
